@@ -1,0 +1,14 @@
+"""Motivic's analysis: MIDI messages in, events out, with no I/O and no clock.
+
+A note flows through the folders in this order:
+
+    notes -> lines -> descriptions -> miner -> phrases -> motives
+"""
+
+from motivic import events
+from motivic.analyzer import Analyzer
+from motivic.config import Config
+from motivic.events import Event
+from motivic.summary import Collector
+
+__all__ = ["Analyzer", "Collector", "Config", "Event", "events"]

@@ -1,0 +1,23 @@
+"""The catalog as it is published and stored."""
+
+import msgspec
+
+from motivic.events import Occurrence
+
+
+class KnownMotive(msgspec.Struct, frozen=True, kw_only=True):
+    """A motive by its first occurrence, with onsets counted from that occurrence's start."""
+
+    id: int
+    name: str | None = None
+    notes: Occurrence
+    drum: bool = False
+    count: int
+    salience: float
+
+
+class Catalog(msgspec.Struct, frozen=True, kw_only=True):
+    """The motives known now, and the id that the next one will get."""
+
+    next_id: int = 1
+    motives: tuple[KnownMotive, ...] = ()

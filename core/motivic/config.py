@@ -1,0 +1,22 @@
+"""The analysis's settings: one table for each stage, declared beside that stage."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from motivic.lines import LineSettings
+from motivic.motives import MotiveSettings
+from motivic.notes import NoteSettings
+from motivic.phrases import PhraseSettings
+from motivic.settings import Settings
+
+
+class Config(Settings, frozen=True):
+    notes: NoteSettings = NoteSettings()
+    lines: LineSettings = LineSettings()
+    phrases: PhraseSettings = PhraseSettings()
+    motives: MotiveSettings = MotiveSettings()
+    levels_rate: Annotated[float, Meta(ge=0, le=60)] = 4.0
+    """`levels` events a second while someone plays; 0 sends none."""
+    idle_reset: Annotated[float, Meta(ge=0)] = 0.0
+    """Seconds without a note after which all but named motives is forgotten; 0 is never."""

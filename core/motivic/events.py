@@ -1,0 +1,174 @@
+"""Everything that the analyzer says. The schemas and the AsyncAPI document come from these types.
+
+Times are seconds on the stream's clock, and channels count from 1.
+"""
+
+from collections.abc import Callable
+from typing import Literal, TypeAlias
+
+import msgspec
+
+NoteName: TypeAlias = tuple[float, int]
+"""A note's onset and pitch."""
+Occurrence: TypeAlias = tuple[NoteName, ...]
+Phase: TypeAlias = Literal["discovered", "begun", "completed", "abandoned"]
+
+
+class Stamped(msgspec.Struct, frozen=True, kw_only=True, tag_field="type", tag=str.lower, gc=False):
+    """What every event has. The analyzer fills in `source`, `run` and `seq`."""
+
+    v: int = 1
+    source: str = ""
+    run: str = ""
+    seq: int = 0
+    t: float
+
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Played(Stamped, frozen=True, kw_only=True):
+    """An event about one player: `line` is 0 for the melody and null for accompaniment."""
+
+    channel: int
+    line: int | None
+
+
+class Note(Played, frozen=True, kw_only=True):
+    """A note began."""
+
+    onset: float
+    pitch: int
+    velocity: int
+
+
+class Release(Played, frozen=True, kw_only=True):
+    """A note stopped sounding."""
+
+    onset: float
+    pitch: int
+
+
+class Deltas(Played, frozen=True, kw_only=True):
+    """Each attribute's change into a melody note, and its moving threshold, both from 0 to 1."""
+
+    onset: float
+    pitch: int
+    values: dict[str, float]
+    thresholds: dict[str, float]
+
+
+class Boundary(Played, frozen=True, kw_only=True):
+    """A segment or a phrase begins on this note. `cues` gives each attribute's share."""
+
+    onset: float
+    pitch: int
+    level: Literal["segment", "phrase"]
+    strength: float
+    cues: dict[str, float]
+
+
+class Revision(Played, frozen=True, kw_only=True):
+    """With hindsight, recent phrases began on the `added` notes and not on the `removed` ones."""
+
+    added: tuple[NoteName, ...]
+    removed: tuple[NoteName, ...]
+    reason: str
+
+
+class Silence(Played, frozen=True, kw_only=True):
+    """A phrase was left without a next note."""
+
+    since: float
+
+
+class Variation(msgspec.Struct, frozen=True, kw_only=True, gc=False):
+    """How an occurrence differs from its motive's first.
+
+    `transposition` is in semitones, `tempo` is above 1 when faster, `ornament` counts added notes
+    (below 0, missing ones), `dimensions` are those kept throughout, and `similarity` is 0 to 1.
+    """
+
+    transposition: int
+    tempo: float
+    ornament: int
+    dimensions: tuple[str, ...]
+    similarity: float
+
+
+class Motive(Played, frozen=True, kw_only=True):
+    """A motive was discovered, or a known one was begun, completed or abandoned.
+
+    `notes` is this occurrence so far. On discovery, `earlier` lists the occurrences before it;
+    when begun, `expected` holds the notes to come.
+    """
+
+    id: int
+    name: str | None = None
+    phase: Phase
+    notes: Occurrence
+    count: int
+    salience: float
+    variation: Variation
+    earlier: tuple[Occurrence, ...] = ()
+    expected: Occurrence = ()
+
+
+class Cycle(Played, frozen=True, kw_only=True):
+    """An ostinato of `period` notes started, changed or ended."""
+
+    id: int
+    phase: Literal["started", "changed", "ended"]
+    period: int
+    rounds: int
+
+
+class Forgotten(Played, frozen=True, kw_only=True):
+    """A motive left the catalog. Its id is never used again."""
+
+    id: int
+
+
+class Levels(Played, frozen=True, kw_only=True):
+    """Steady values from 0 to 1, but for `density`, which is in notes a second."""
+
+    familiarity: float
+    surprise: float
+    progress: float
+    density: float
+    loudness: float
+
+
+class RankedMotive(msgspec.Struct, frozen=True, kw_only=True, gc=False):
+    """A motive in the summary."""
+
+    id: int
+    name: str | None = None
+    salience: float
+    occurrences: tuple[Occurrence, ...]
+
+
+class Summary(Stamped, frozen=True, kw_only=True):
+    """The last event: phrase starts as revised with hindsight, and motives, the best first."""
+
+    notes_read: int
+    last_onset: float | None
+    boundaries: tuple[NoteName, ...]
+    motives: tuple[RankedMotive, ...]
+
+
+Event: TypeAlias = (
+    Note
+    | Release
+    | Deltas
+    | Boundary
+    | Revision
+    | Silence
+    | Motive
+    | Cycle
+    | Forgotten
+    | Levels
+    | Summary
+)
+Emit: TypeAlias = Callable[[Event], None]

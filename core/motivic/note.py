@@ -1,0 +1,33 @@
+"""The note that passes from stage to stage, each of which fills in its own fields."""
+
+from dataclasses import dataclass
+
+
+@dataclass(slots=True, eq=False)
+class Note:
+    """Never refers to another note, so that a forgotten one is freed at once."""
+
+    onset: float
+    pitch: int
+    velocity: int
+    channel: int
+    drum: bool = False
+    beat: int | None = None
+    """Place in the bar, in MIDI clocks (24 to a crotchet), while a clock runs."""
+    key_up: float | None = None
+    """When the key was let go; None while it is down."""
+    end: float | None = None
+    """When it stopped sounding, which the pedal may put off; None while it sounds."""
+
+    line: int | None = None
+    """0 for the channel's melody, 1 and up for other voices, None for accompaniment."""
+
+    repeat_length: int = 0
+    """How many intervals of its line, up to this note, repeat an earlier stretch of that line."""
+    repeat_distance: int = 0
+    """How many notes back in the line the latest such stretch ended; 0 if there is none."""
+
+    boundary: float = 0.0
+    """How likely it is that a phrase begins here, from 0 to 1."""
+    opens_segment: bool = False
+    opens_phrase: bool = False

@@ -1,0 +1,3 @@
+from motivic_stream.cli import main
+
+main()
