@@ -1,0 +1,1 @@
+"""Where MIDI messages come from."""

@@ -1,0 +1,5 @@
+"""MIDI files as people really have them: chunks hold tracks, and tracks are merged and timed."""
+
+from motivic_stream.sources.files.reader import MAX_FILE_BYTES, read_midi
+
+__all__ = ["MAX_FILE_BYTES", "read_midi"]
