@@ -1,0 +1,85 @@
+"""Reads a TOML file, or a bundled profile, into the analysis's settings and the live path's."""
+
+import re
+from pathlib import Path
+
+import msgspec
+
+import motivic
+from motivic_stream.errors import MotivicError
+from motivic_stream.mqtt.settings import EmbeddedSettings, MqttSettings
+
+MAX_FILE_BYTES = 1 << 20
+
+_PACKAGE = Path(__file__).parent
+_PROFILE_FOLDERS = (_PACKAGE / "profiles", _PACKAGE.parents[1] / "configs")  # wheel, checkout
+
+
+class Config(motivic.Config, frozen=True):
+    name: str | None = None
+    """The source's name in topics and events."""
+    mqtt: MqttSettings = MqttSettings()
+    embedded: EmbeddedSettings = EmbeddedSettings()
+
+
+def profiles() -> dict[str, Path]:
+    folder = next((folder for folder in _PROFILE_FOLDERS if folder.is_dir()), None)
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))} if folder else {}
+
+
+def load_config(choice: str | Path | None = None) -> Config:
+    """The settings in a file or a profile, or the defaults. Paths are relative to the file."""
+    if choice is None:
+        return Config()
+    path = Path(choice)
+    try:
+        if not path.is_file():
+            path = profiles().get(str(choice), path)
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise MotivicError(f"{choice}: a configuration is at most {MAX_FILE_BYTES} bytes")
+
+        def beside_file(_: type, value: object) -> Path:
+            if not isinstance(value, str) or "\0" in value:
+                raise TypeError("Expected a path in quotes")
+            return path.parent / Path(value).expanduser()
+
+        return msgspec.toml.decode(data.decode("utf-8-sig"), type=Config, dec_hook=beside_file)
+    except FileNotFoundError:
+        known = ", ".join(profiles())
+        raise MotivicError(f"{choice}: no such file or profile (profiles: {known})") from None
+    except OSError as error:
+        raise MotivicError(f"{choice}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise MotivicError(f"{choice}: not UTF-8 text; save it again as UTF-8") from None
+    except RecursionError:
+        raise MotivicError(f"{choice}: nested too deeply to be a configuration") from None
+    except msgspec.ValidationError as error:
+        raise MotivicError(f"{choice}: {_explain(str(error))}") from None
+    except msgspec.DecodeError as error:
+        raise MotivicError(f"{choice}: not valid TOML: {error}") from None
+
+
+def keys(table: type[msgspec.Struct] = Config) -> list[str]:
+    """Every table and setting, by its dotted name."""
+    found = []
+    for field in msgspec.structs.fields(table):
+        found.append(field.name)
+        if isinstance(field.default, msgspec.Struct):
+            found += [f"{field.name}.{key}" for key in keys(type(field.default))]
+    return found
+
+
+def _explain(error: str) -> str:
+    """Put msgspec's complaint in the file's own terms."""
+    from difflib import get_close_matches
+
+    problem, _, place = error.partition(" - at `$.")
+    place = place.removesuffix("`")
+    if not (unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL)):
+        return f"`{place}`: {problem}" if place else problem
+    key = f"{place}.{unknown[1]}" if place else unknown[1]
+    misplaced = [known for known in keys() if known.rpartition(".")[2] == unknown[1]]
+    close = misplaced or get_close_matches(key.lower(), keys(), n=1)
+    return f"unknown setting `{key}`" + (f"; did you mean `{close[0]}`?" if close else "")

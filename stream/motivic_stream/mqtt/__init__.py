@@ -1,0 +1,1 @@
+"""MQTT: topics, connections, publishing, and the embedded broker."""
