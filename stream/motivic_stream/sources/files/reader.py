@@ -1,11 +1,15 @@
 """Reads a MIDI file, or says in one line why it cannot."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from mido import MidiFile
 
 from motivic_stream.errors import MotivicError
 from motivic_stream.sources.files.chunks import split_chunks
 from motivic_stream.sources.files.timing import Timed, play
-from motivic_stream.sources.files.tracks import read_track
+from motivic_stream.sources.files.tracks import copy_track, read_track
 
 MAX_FILE_BYTES = 8 * 2**20
 """Half an hour of dense concert piano, with pedal, takes about 0.2 MiB."""
@@ -19,20 +23,31 @@ def read_midi(path: Path, *, metre: bool = False) -> list[Timed]:
     With `metre`, its bars come too, as a sequencer would send them: Start, clock and the
     time-signature message.
     """
+    with _contents(path) as data:
+        kind, division, bodies = split_chunks(data)
+        tracks = [read_track(body, number) for number, body in enumerate(bodies, 1)]
+        pieces = [[track] for track in tracks] if kind == ONE_AFTER_ANOTHER else [tracks]
+        return play(pieces, division, metre)
+
+
+def load_midi(path: Path) -> MidiFile:
+    """The file as mido would hold a clean copy of it, for editing and saving."""
+    with _contents(path) as data:
+        kind, division, bodies = split_chunks(data)
+        tracks = [copy_track(body, number) for number, body in enumerate(bodies, 1)]
+        return MidiFile(type=kind or int(len(tracks) > 1), ticks_per_beat=division, tracks=tracks)
+
+
+@contextmanager
+def _contents(path: Path) -> Iterator[bytes]:
+    """The file's bytes. Whatever is found wrong with them is reported under its name."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
-        return _decode(data, metre)
+        if len(data) > MAX_FILE_BYTES:
+            raise ValueError(f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB for a MIDI file")
+        yield data
     except OSError as error:
         raise MotivicError(f"{path}: {error.strerror}") from error
     except ValueError as error:
         raise MotivicError(f"{path}: {error}") from error
-
-
-def _decode(data: bytes, metre: bool) -> list[Timed]:
-    if len(data) > MAX_FILE_BYTES:
-        raise ValueError(f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB for a MIDI file")
-    kind, division, bodies = split_chunks(data)
-    tracks = [read_track(body, number) for number, body in enumerate(bodies, 1)]
-    pieces = [[track] for track in tracks] if kind == ONE_AFTER_ANOTHER else [tracks]
-    return play(pieces, division, metre)

@@ -6,10 +6,11 @@ meta events that have no bearing on the notes.
 """
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from io import BytesIO
 
-from mido import MetaMessage
+from mido import KeySignatureError, Message, MetaMessage, MidiTrack, UnknownMetaMessage
 from mido.midifiles.meta import build_meta_message
 from mido.midifiles.midifiles import read_byte, read_message, read_variable_int
 
@@ -32,13 +33,13 @@ class Track:
 
 
 def read_track(body: bytes, number: int) -> Track:
-    """Raises ValueError if the track is damaged."""
+    """What is played, and what times it. Raises ValueError if the track is damaged."""
     track, tick = Track(), 0
-    try:
+    with _naming(number):
         for tick, status, data in _events(body):
             if status < SYSEX:
                 track.messages.append((tick, data))
-            elif status == SYSEX and data.endswith(b"\xf7") and data[:-1].isascii():
+            elif status == SYSEX and _is_whole_sysex(data):
                 track.messages.append((tick, b"\xf0" + data))
             elif status == META and data[0] == TEMPO:
                 if len(data) < 4 or not (tempo := build_meta_message(TEMPO, data[1:]).tempo):
@@ -46,12 +47,48 @@ def read_track(body: bytes, number: int) -> Track:
                 track.tempos.append((tick, tempo))
             elif status == META and data[0] == TIME_SIGNATURE and _is_a_metre(data[1:]):
                 track.signatures.append((tick, build_meta_message(TIME_SIGNATURE, data[1:])))
+    track.length = tick
+    return track
+
+
+def copy_track(body: bytes, number: int) -> MidiTrack:
+    """Every event that belongs in a file. Raises ValueError if the track is damaged."""
+    track, before = MidiTrack(), 0
+    with _naming(number):
+        for tick, status, data in _events(body):
+            if status < SYSEX:
+                message = Message.from_bytes(data)
+            elif status == SYSEX and _is_whole_sysex(data):
+                message = Message("sysex", data=data[:-1])
+            elif status == META:
+                message = _meta_message(data[0], data[1:])
+            else:
+                continue
+            message.time, before = tick - before, tick
+            track.append(message)
+    return track
+
+
+@contextmanager
+def _naming(number: int) -> Iterator[None]:
+    try:
+        yield
     except EOFError as error:
         raise ValueError(f"track {number} is damaged: it ends within an event") from error
     except (OSError, ValueError) as error:
         raise ValueError(f"track {number} is damaged: {error}") from error
-    track.length = tick
-    return track
+
+
+def _meta_message(kind: int, data: bytes) -> MetaMessage:
+    """One that mido cannot decode is kept as it is."""
+    try:
+        return build_meta_message(kind, data)
+    except (KeySignatureError, LookupError, ValueError):
+        return UnknownMetaMessage(kind, data)
+
+
+def _is_whole_sysex(data: bytes) -> bool:
+    return data.endswith(b"\xf7") and data[:-1].isascii()
 
 
 def _is_a_metre(data: bytes) -> bool:
