@@ -1,0 +1,115 @@
+"""What each source did lately. Pages read it at their own pace, so a stalled one costs nothing."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Sequence
+from itertools import islice
+
+import msgspec
+from msgspec.json import encode
+
+from motivic import Event
+
+MAX_SOURCES = 128
+"""Past this, the source that has been quiet for longest leaves the board."""
+HISTORY_BYTES = 1_000_000
+"""Of events for each source: about half a minute of the densest piano music."""
+FOLLOW_AFTER_SECONDS = 10.0
+"""A page with no source chosen moves to one that is playing, once its own is this quiet."""
+
+
+class Feed:
+    """One source's latest events and its state, as JSON."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.status = "online"
+        self.state: dict[str, msgspec.Raw] = {}
+        self.played_at = -math.inf
+        self.total = 0
+        """Events ever added, which is the place of the next one."""
+        self._events: deque[bytes] = deque()
+        self._bytes = 0
+
+    def add(self, events: Sequence[Event]) -> None:
+        for data in map(encode, events):
+            self._events.append(data)
+            self._bytes += len(data)
+        self.total += len(events)
+        self.played_at = time.monotonic()
+        while self._bytes > HISTORY_BYTES:
+            self._bytes -= len(self._events.popleft())
+
+    def has(self, place: int) -> bool:
+        return self.total - place <= len(self._events)
+
+    def since(self, place: int) -> list[msgspec.Raw]:
+        newest_first = islice(reversed(self._events), self.total - place)
+        return [msgspec.Raw(data) for data in newest_first][::-1]
+
+
+class Board:
+    def __init__(self) -> None:
+        self.feeds: dict[str, Feed] = {}
+        self.broker_connected: bool | None = None
+        """Whether the monitor has its broker; None if it is fed directly."""
+
+    def feed(self, name: str) -> Feed:
+        if name not in self.feeds:
+            if len(self.feeds) == MAX_SOURCES:
+                del self.feeds[min(self.feeds.values(), key=lambda feed: feed.played_at).name]
+            self.feeds[name] = Feed(name)
+        return self.feeds[name]
+
+
+class Frame(msgspec.Struct, kw_only=True):
+    """One message to a page."""
+
+    source: str | None
+    sources: dict[str, str]
+    """Each source's status."""
+    broker_connected: bool | None
+    fresh: bool = False
+    """The events do not follow on from the last frame's, so the page starts over."""
+    age: float = 0.0
+    """Seconds since the last of the events came."""
+    events: list[msgspec.Raw] = []
+    state: dict[str, msgspec.Raw] = {}
+
+
+class Reader:
+    """One page's place on the board."""
+
+    def __init__(self, board: Board, chosen: str | None) -> None:
+        self._board, self._chosen = board, chosen
+        self._feed: Feed | None = None
+        self._place = 0
+        self._state: dict[str, msgspec.Raw] = {}
+        self._no_news: Frame | None = None
+
+    def read(self) -> Frame | None:
+        """All that is new since the last call, if anything is."""
+        feed, board = self._choose(), self._board
+        frame = Frame(
+            source=feed.name if feed else self._chosen,
+            sources={name: other.status for name, other in board.feeds.items()},
+            broker_connected=board.broker_connected,
+        )
+        no_news, self._no_news = self._no_news, msgspec.structs.replace(frame)
+        if feed is not self._feed or no_news is None or (feed and not feed.has(self._place)):
+            frame.fresh, self._feed, self._place, self._state = True, feed, 0, {}
+        if feed:
+            frame.events = feed.since(self._place)
+            frame.age = time.monotonic() - feed.played_at if frame.events else 0.0
+            frame.state = {k: v for k, v in feed.state.items() if self._state.get(k) is not v}
+            self._place, self._state = feed.total, feed.state.copy()
+        return None if frame == no_news else frame
+
+    def _choose(self) -> Feed | None:
+        feeds, feed = self._board.feeds, self._feed
+        if self._chosen is not None:
+            return feeds.get(self._chosen)
+        if feed and time.monotonic() - feed.played_at < FOLLOW_AFTER_SECONDS:
+            return feed
+        return max(feeds.values(), key=lambda f: (f.played_at, f.status == "online"), default=None)

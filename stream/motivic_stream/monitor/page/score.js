@@ -1,0 +1,135 @@
+// Folds events into what is drawn. Everything in it has a `start` and an `end`, in seconds.
+
+export const LANES = 4;
+const MAX_LIVE_ITEMS = 5000;
+
+const noteKey = (channel, onset, pitch) => `${channel} ${onset} ${pitch}`;
+const playerKey = ({ id, channel, line }) => `${id} ${channel} ${line}`;
+
+export class Score {
+  notes = new Map();
+  marks = new Map();
+  deltas = new Map();
+  /** Occurrences of motives and ostinatos; one that is under way has `open` set. */
+  spans = new Map();
+  #underWay = new Map();
+  #serial = 0;
+
+  add(event) {
+    const { channel, line, onset, pitch } = event;
+    switch (event.type) {
+      case "note":
+        this.notes.set(noteKey(channel, onset, pitch), {
+          start: onset,
+          end: Infinity,
+          pitch,
+          line,
+          velocity: event.velocity,
+          span: null,
+        });
+        break;
+      case "release": {
+        const note = this.notes.get(noteKey(channel, onset, pitch));
+        if (note) note.end = event.t;
+        break;
+      }
+      case "deltas":
+        this.deltas.set(this.#serial++, { start: onset, end: onset, ...event });
+        break;
+      case "boundary":
+        if (!line) this.mark(event.level, [onset, pitch], event.strength);
+        break;
+      case "revision":
+        for (const note of event.removed) this.marks.delete(`phrase ${note}`);
+        if (!line) for (const note of event.added) this.mark("phrase", note, 0.5);
+        break;
+      case "motive":
+        this.#addMotive(event);
+        break;
+      case "cycle":
+        this.#addCycle(event);
+        break;
+    }
+  }
+
+  mark(level, note, strength) {
+    this.marks.set(`${level} ${note}`, { start: note[0], end: note[0], level, strength });
+  }
+
+  /** Ends all that is under way, as when the source has gone. */
+  stop(t) {
+    for (const note of this.notes.values()) if (note.end === Infinity) note.end = t;
+    for (const span of this.#underWay.values()) {
+      Object.assign(span, { open: false, end: t, expected: [] });
+    }
+    this.#underWay.clear();
+  }
+
+  /** Keeps a live score small, however long or dense the music. */
+  forget(before) {
+    for (const items of [this.notes, this.marks, this.deltas, this.spans, this.#underWay]) {
+      for (const [key, item] of items) {
+        if (item.end < before || items.size > MAX_LIVE_ITEMS) items.delete(key);
+      }
+    }
+  }
+
+  /** What lies between two times. */
+  between(from, to) {
+    const pick = (items) => [...items.values()].filter((x) => x.end >= from && x.start <= to);
+    const { notes, marks, deltas, spans } = this;
+    return { notes: pick(notes), marks: pick(marks), deltas: pick(deltas), spans: pick(spans) };
+  }
+
+  #addMotive(event) {
+    const { id, name, count, variation, phase, expected } = event;
+    const begun = this.#close(playerKey(event));
+    if (begun) this.spans.delete(begun.key);
+    for (const note of begun?.notes ?? []) if (note.span === begun) note.span = null;
+    if (phase === "abandoned") return;
+    for (const notes of event.earlier) this.#addOccurrence(event.channel, notes, { id, name });
+    const about = { id, name, count, variation, expected, open: phase === "begun" };
+    const span = this.#addOccurrence(event.channel, event.notes, about);
+    if (span?.open) this.#underWay.set(playerKey(event), span);
+  }
+
+  #addOccurrence(channel, names, about) {
+    if (!names.length) return null;
+    const notes = names.flatMap((name) => this.notes.get(noteKey(channel, ...name)) ?? []);
+    const start = names[0][0];
+    const end = (about.expected?.at(-1) ?? names.at(-1))[0];
+    const span = this.#place({ expected: [], ...about, start, end, notes });
+    // The shortest motive colours a note, so that a repeated section hides none inside it.
+    for (const note of notes) {
+      if (!note.span || note.span.end - note.span.start >= end - start) note.span = span;
+    }
+    return span;
+  }
+
+  #addCycle(event) {
+    const key = `cycle ${playerKey(event)}`;
+    const earlier = this.#close(key);
+    if (earlier) Object.assign(earlier, { open: false, end: event.t });
+    if (event.phase === "ended") return;
+    const cycle = { period: event.period, start: event.t, end: Infinity, open: true, expected: [] };
+    this.#underWay.set(key, this.#place(cycle));
+  }
+
+  #close(key) {
+    const span = this.#underWay.get(key);
+    this.#underWay.delete(key);
+    return span;
+  }
+
+  /** In the first lane that is free; with none free, `lane` is LANES and only the notes show. */
+  #place(span) {
+    const taken = new Set();
+    for (const other of this.spans.values()) {
+      if (other.start < span.end && other.end > span.start) taken.add(other.lane);
+    }
+    for (span.lane = 0; span.lane < LANES && taken.has(span.lane); ) span.lane++;
+    span.key = this.#serial++;
+    this.spans.set(span.key, span);
+    return span;
+  }
+}

@@ -1,0 +1,36 @@
+// Colours, type and words that the drawings share.
+
+export const INK = {
+  paper: "#0b0e14",
+  grid: "#1b2130",
+  faint: "#8591a8",
+  accompaniment: "#333d52",
+  voice: "#66779b",
+  melody: "#eef2fa",
+  phrase: "#ffd98a",
+  curve: "#6fb7e8",
+};
+
+const GOLDEN_ANGLE = 137.508;
+
+/** Depends on the id alone, and keeps neighbouring ids far apart in hue. */
+export function motiveColour(id) {
+  return `oklch(0.77 0.15 ${Math.round((id * GOLDEN_ANGLE + 50) % 360)})`;
+}
+
+export function motiveTitle({ id, name }) {
+  return name || `Motive ${id}`;
+}
+
+export function font(size, weight = 500) {
+  return `${weight} ${size}px system-ui, sans-serif`;
+}
+
+export function clockTime(seconds) {
+  const whole = Math.round(seconds);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+export function signed(number) {
+  return number > 0 ? `+${number}` : `−${-number}`;
+}

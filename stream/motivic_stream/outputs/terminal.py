@@ -1,0 +1,127 @@
+"""The live view in the terminal: a line for each cue, and under them the tune being played."""
+
+import asyncio
+import os
+import shutil
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Sequence
+from typing import Self
+
+from motivic import Event, events
+from motivic_stream.outputs import Output
+from motivic_stream.wording import changes, clock, counted, motive_title, note_names, printable
+
+MAX_WAITING = 1000
+"""Cues kept for a terminal that has stopped reading. Older ones are dropped and counted."""
+REDRAW_SECONDS = 0.05
+FLUSH_SECONDS = 1.0
+TUNE_NOTES = 12
+
+DIM, PLAIN, ERASE_BELOW, LINE_UP = "\x1b[2m", "\x1b[0m", "\r\x1b[J", "\x1b[A\r"
+COLOURS = tuple(f"\x1b[1;{code}m" for code in (34, 36, 35, 32, 33, 31))
+
+
+class TerminalView(Output):
+    """Words and writes in a thread of its own, since a paused terminal or full pipe blocks."""
+
+    def __init__(self, descriptor: int = 1) -> None:
+        super().__init__()
+        self._descriptor = descriptor
+        self._redraws = os.isatty(descriptor) and os.environ.get("TERM") != "dumb"
+        self._coloured = self._redraws and not os.environ.get("NO_COLOR")
+        self._cues: deque[Event] = deque(maxlen=MAX_WAITING)
+        self._tune: deque[events.Note] = deque(maxlen=TUNE_NOTES)
+        self._first_source: str | None = None
+        self._several_sources = self._closing = False
+        self._news = threading.Event()
+        self._writer = threading.Thread(target=self._write_all, name="terminal", daemon=True)
+
+    async def __aenter__(self) -> Self:
+        self._writer.start()
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        self._closing = True
+        self._news.set()
+        await asyncio.to_thread(self._writer.join, FLUSH_SECONDS)
+
+    def send(self, said: Sequence[Event]) -> None:
+        for event in said:
+            if self._redraws and type(event) is events.Note and event.line == 0:
+                self._tune.append(event)
+            elif _is_shown(event):
+                if len(self._cues) == MAX_WAITING:
+                    self.dropped["terminal_stalled"] += 1
+                self._cues.append(event)
+            else:
+                continue
+            self._news.set()
+
+    def _write_all(self) -> None:
+        closing = False
+        while not closing:
+            self._news.wait()
+            # Pausing first gathers a burst, and lets the loop publish before this thread works.
+            time.sleep(REDRAW_SECONDS)
+            self._news.clear()
+            closing = self._closing
+            text = "".join(self._line(self._cues.popleft()) for _ in range(len(self._cues)))
+            if self._redraws:
+                text = ERASE_BELOW + text + ("" if closing else self._tune_line())
+            data = text.encode(sys.stdout.encoding, "replace")
+            try:
+                # Not through sys.stdout: a write stuck there would hold its lock at exit.
+                while data:
+                    data = data[os.write(self._descriptor, data) :]
+            except OSError:
+                self.dropped["terminal_closed"] += 1
+
+    def _line(self, event: Event) -> str:
+        self._first_source = self._first_source or event.source
+        self._several_sources |= event.source != self._first_source
+        who = f"{printable(event.source)}  " if self._several_sources else ""
+        title, detail = _describe(event)
+        if isinstance(event, events.Played) and event.channel != 1:
+            detail += f"  (channel {event.channel})"
+        style = COLOURS[event.id % len(COLOURS)] if type(event) is events.Motive else DIM
+        return f"{clock(event.t):>8}  {who}{self._styled(f'{title:<10}', style)}  {detail}\n"
+
+    def _tune_line(self) -> str:
+        """Drawn under the cursor, which leaves a clear line for the log."""
+        if not (tune := self._tune.copy()):
+            return ""
+        channel = tune[-1].channel
+        names = note_names([note.pitch for note in tune if note.channel == channel], channel)
+        line = f"{clock(tune[-1].t):>8}  {names}"[: shutil.get_terminal_size().columns - 1]
+        return f"\n{self._styled(line, DIM)}{LINE_UP}"
+
+    def _styled(self, text: str, style: str) -> str:
+        return f"{style}{text}{PLAIN}" if self._coloured else text
+
+
+def _is_shown(event: Event) -> bool:
+    match event:
+        case events.Boundary():
+            return event.level == "phrase" and event.line == 0
+        case events.Motive():
+            return event.phase in ("discovered", "completed")
+    return isinstance(event, events.Cycle | events.Summary)
+
+
+def _describe(event: Event) -> tuple[str, str]:
+    match event:
+        case events.Boundary():
+            return "Phrase", f"begins on {note_names([event.pitch], event.channel)}"
+        case events.Motive():
+            news = "discovered" if event.phase == "discovered" else f"{event.count} times"
+            names = note_names([pitch for _, pitch in event.notes], event.channel, limit=8)
+            detail = f"{news:<10}  {names}  {changes(event.variation)}"
+            return motive_title(event.id, event.name), detail.rstrip()
+        case events.Cycle():
+            size = f"{counted(event.period, 'note')}, {counted(event.rounds, 'round')}"
+            return "Ostinato", f"{event.phase:<10}  {size}"
+    assert isinstance(event, events.Summary)
+    return "End", f"{counted(event.notes_read, 'note')}, {counted(len(event.motives), 'motive')}"

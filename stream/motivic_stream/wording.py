@@ -1,0 +1,83 @@
+"""Notes, times and variations in a musician's words. Middle C is C4."""
+
+from collections.abc import Sequence
+
+from motivic.events import Variation
+
+DRUM_CHANNEL = 10
+PADS = {
+    pitch: name
+    for name, pitches in {
+        "kick": (35, 36),
+        "snare": (37, 38, 40),
+        "clap": (39,),
+        "tom": (41, 43, 45, 47, 48, 50),
+        "hi-hat": (42, 44, 46),
+        "crash": (49, 52, 55, 57),
+        "ride": (51, 53, 59),
+    }.items()
+    for pitch in pitches
+}
+FIFTHS = "Gb Db Ab Eb Bb F C G D A E B F# C# G# D# A# E#".split()  # noqa: SIM905
+"""Any twelve in a row name every key of the keyboard once, starting from pitch class 6."""
+INTERVALS = (
+    *("a semitone", "a tone", "a minor third", "a major third", "a fourth", "a tritone"),
+    *("a fifth", "a minor sixth", "a major sixth", "a minor seventh", "a major seventh"),
+    "an octave",
+)
+NOTICEABLE_TEMPO = 1.15
+
+
+def note_names(pitches: Sequence[int], channel: int = 1, limit: int = 16) -> str:
+    """Up to `limit` names, spelt so as to lie close together on the line of fifths."""
+    shown = pitches[:limit]
+    if channel == DRUM_CHANNEL:
+        names = [PADS.get(pitch, f"pad-{pitch}") for pitch in shown]
+    else:
+        # The most usual spellings come first, and so win a tie.
+        spellings = ([(7 * (p - 6) - s) % 12 + s for p in shown] for s in (3, 2, 4, 1, 5, 0, 6))
+        places = min(spellings, key=_spread)
+        names = [f"{FIFTHS[at]}{p // 12 - 1}" for at, p in zip(places, shown, strict=True)]
+    return " ".join(names) + (" ..." if len(pitches) > limit else "")
+
+
+def _spread(places: list[int]) -> int:
+    total = sum(places)
+    return sum(abs(place * len(places) - total) for place in places)
+
+
+def clock(seconds: float) -> str:
+    """Such as 3:07.5, or 1:03:07.5."""
+    minutes, tenths = divmod(round(seconds * 10), 600)
+    hours, minutes = divmod(minutes, 60)
+    return (f"{hours}:{minutes:02}" if hours else str(minutes)) + f":{tenths / 10:04.1f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def motive_title(id: int, name: str | None) -> str:
+    return f"Motive {id}" + (f' "{printable(name)}"' if name else "")
+
+
+def changes(variation: Variation) -> str:
+    """How an occurrence differs from the first; empty if it hardly does."""
+    said = []
+    if size := abs(variation.transposition):
+        interval = INTERVALS[size - 1] if size <= len(INTERVALS) else f"{size} semitones"
+        said.append(f"{'up' if variation.transposition > 0 else 'down'} {interval}")
+    if variation.tempo >= NOTICEABLE_TEMPO:
+        said.append("faster")
+    elif variation.tempo <= 1 / NOTICEABLE_TEMPO:
+        said.append("slower")
+    if added := variation.ornament:
+        said.append(f"{counted(abs(added), 'note')} {'added' if added > 0 else 'left out'}")
+    elif variation.similarity < 1:
+        said.append("varied")
+    return ", ".join(said)
+
+
+def printable(text: str) -> str:
+    """A name with nothing in it that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
