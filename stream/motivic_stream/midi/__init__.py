@@ -1,0 +1,1 @@
+"""MIDI ports, for input and output alike."""
