@@ -1,0 +1,118 @@
+"""Turns events into MIDI messages by the cue rules, and knows what is on. No port, no clock."""
+
+import math
+from collections.abc import Hashable, Iterator
+from typing import TypeAlias, get_args
+
+from motivic import Event, events
+from motivic_stream.outputs.cue_settings import CueRule, CueSettings, Level
+
+NOTE_OFF, NOTE_ON, CONTROLLER = 0x80, 0x90, 0xB0
+FULL_DENSITY = 20.0
+"""Notes a second at which the `density` controller is at its top."""
+LEVELS: tuple[str, ...] = get_args(Level)
+CUE_TYPES = (events.Boundary, events.Silence, events.Motive, events.Cycle, events.Levels)
+
+Switch: TypeAlias = tuple[int, int]
+"""A note or a controller: its status byte and its number."""
+Message: TypeAlias = tuple[int, int, int]
+
+
+class CueBoard:
+    """A switch is on while it has a holder: a trigger's pulse, a motive under way or a cycle."""
+
+    def __init__(self, settings: CueSettings) -> None:
+        self._settings = settings
+        self._holders: dict[Switch, dict[Hashable, float]] = {}
+        self._levels: dict[Switch, int] = {}
+
+    @property
+    def deadline(self) -> float:
+        """When the next pulse ends."""
+        ends = (end for holders in self._holders.values() for end in holders.values())
+        return min(ends, default=math.inf)
+
+    def hear(self, event: Event, now: float) -> Iterator[Message]:
+        match event:
+            case events.Boundary():
+                yield from self._switch_on(event, event.level, event.strength, now)
+            case events.Silence():
+                yield from self._switch_on(event, "silence", 1, now)
+            case events.Motive(phase="begun"):
+                yield from self._switch_on(event, "begun", event.salience, now, _holder(event))
+            case events.Motive():
+                yield from self._let_go(_holder(event))
+                yield from self._switch_on(event, event.phase, event.salience, now)
+            case events.Cycle(phase="started"):
+                yield from self._switch_on(event, "cycle", 1, now, _holder(event))
+            case events.Cycle(phase="ended"):
+                yield from self._let_go(_holder(event))
+            case events.Levels():
+                yield from self._set_levels(event)
+
+    def advance(self, now: float) -> Iterator[Message]:
+        """End the pulses that are due; at infinity, all that is on."""
+        for switch, holders in list(self._holders.items()):
+            self._holders[switch] = {who: end for who, end in holders.items() if end > now}
+            if not self._holders[switch]:
+                del self._holders[switch]
+                yield _off(switch)
+
+    def clear(self) -> list[Message]:
+        """Turn off every note and controller of the rules, whatever state they were left in."""
+        self._holders.clear()
+        self._levels.clear()
+        return list(dict.fromkeys(_off(self._switch(rule)) for rule in self._settings.rules))
+
+    def _switch_on(
+        self, event: Event, cue: str, strength: float, now: float, holder: Hashable = None
+    ) -> Iterator[Message]:
+        for switch in self._switches(event, cue):
+            if switch in self._holders:
+                yield _off(switch)
+            end = math.inf if holder else now + self._settings.length
+            self._holders.setdefault(switch, {})[holder] = end
+            # A desk reads a controller as a button, which is down from 64.
+            yield *switch, max(1, _byte(strength)) if switch[0] < CONTROLLER else 127
+
+    def _let_go(self, holder: Hashable) -> Iterator[Message]:
+        for holders in self._holders.values():
+            holders.pop(holder, None)
+        return self.advance(-math.inf)
+
+    def _set_levels(self, event: events.Levels) -> Iterator[Message]:
+        for level in LEVELS:
+            value = _byte(getattr(event, level) / (FULL_DENSITY if level == "density" else 1))
+            for switch in self._switches(event, level):
+                if self._levels.get(switch) != value:
+                    self._levels[switch] = value
+                    yield *switch, value
+
+    def _switches(self, event: Event, cue: str) -> Iterator[Switch]:
+        name = getattr(event, "name", None)
+        for rule in self._settings.rules:
+            if (
+                rule.on == cue
+                and rule.source in (None, event.source)
+                and rule.motive in (None, name)
+            ):
+                yield self._switch(rule)
+
+    def _switch(self, rule: CueRule) -> Switch:
+        channel = (rule.channel or self._settings.channel) - 1
+        if rule.note is not None:
+            return NOTE_ON | channel, rule.note
+        return CONTROLLER | channel, rule.controller or 0
+
+
+def _holder(event: events.Motive | events.Cycle) -> Hashable:
+    return event.source, event.type, event.id, event.channel, event.line
+
+
+def _off(switch: Switch) -> Message:
+    status, number = switch
+    return (status - NOTE_ON + NOTE_OFF if status < CONTROLLER else status), number, 0
+
+
+def _byte(share: float) -> int:
+    return round(127 * min(max(share, 0), 1))

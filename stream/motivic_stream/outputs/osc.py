@@ -1,0 +1,130 @@
+"""Events as OSC over UDP: the address is the topic, and every argument is a number.
+
+Times go out as delays, since a 32-bit float cannot hold the stream's clock after a few days.
+"""
+
+import asyncio
+import logging
+import re
+import socket
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Self, get_args
+from urllib.parse import urlsplit
+
+from pythonosc.osc_message_builder import build_msg
+from pythonosc.udp_client import UDPClient
+
+from motivic import Event, events
+from motivic_stream.errors import MotivicError
+from motivic_stream.mqtt.topics import topic
+from motivic_stream.outputs import Output
+from motivic_stream.outputs.complaints import Complaints
+
+log = logging.getLogger(__name__)
+
+LEVELS = ("segment", "phrase")
+MOTIVE_PHASES = get_args(events.Phase)
+CYCLE_PHASES = ("started", "changed", "ended")
+ACCOMPANIMENT = -1
+LOOKUP_PERIOD = 10.0
+"""Seconds between look-ups of the host, which may boot later or change its address."""
+
+
+def arguments(event: Event) -> list[float] | None:
+    """An event's OSC arguments, each always an int or always a float; None if it is not sent."""
+    rest: list[float]
+    match event:
+        case events.Note():
+            rest = [event.pitch, event.velocity]
+        case events.Release():
+            rest = [event.pitch, float(event.t - event.onset)]
+        case events.Boundary():
+            rest = [LEVELS.index(event.level), float(event.strength), event.pitch]
+        case events.Silence():
+            rest = [float(event.t - event.since)]
+        case events.Motive():
+            remaining = event.expected[-1][0] - event.t if event.expected else 0
+            rest = [event.id, MOTIVE_PHASES.index(event.phase), event.count, float(event.salience)]
+            rest += [float(max(remaining, 0)), event.variation.transposition]
+            rest += [float(event.variation.tempo), float(event.variation.similarity)]
+        case events.Cycle():
+            rest = [event.id, CYCLE_PHASES.index(event.phase), event.period, event.rounds]
+        case events.Forgotten():
+            rest = [event.id]
+        case events.Levels():
+            values = event.familiarity, event.surprise, event.progress, event.density
+            rest = [*map(float, values), float(event.loudness)]
+        case _:
+            return None
+    return [event.channel, ACCOMPANIMENT if event.line is None else event.line, *rest]
+
+
+@lru_cache(maxsize=4096)
+def address(source: str, type: str) -> str:
+    """The topic, but with `_` for each character that OSC forbids."""
+    return "/" + re.sub(r"[^!-~]|[#*,?\[\]{}]", "_", topic(source, type))
+
+
+class Osc(Output):
+    """Sends to one `HOST:PORT`, which may be a broadcast address."""
+
+    def __init__(self, target: str) -> None:
+        super().__init__()
+        try:
+            url = urlsplit(f"//{target}")
+            if not url.hostname or not url.port or url.netloc != target:
+                raise ValueError(target)
+            url.hostname.encode("idna")
+        except ValueError:
+            raise MotivicError(
+                f"OSC needs HOST:PORT, as in 127.0.0.1:9000, not {target!r}"
+            ) from None
+        self._host, self._port = url.hostname, url.port
+        self._client: UDPClient | None = None
+        self._ip: str | None = None
+        self._complaints = Complaints(log)
+
+    async def __aenter__(self) -> Self:
+        await self._look_up()
+        self._following = asyncio.create_task(self._follow_host())
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        self._following.cancel()
+        if self._client:
+            self._client.close()
+
+    def send(self, events: Sequence[Event]) -> None:
+        for event in events:
+            if (values := arguments(event)) is None:
+                continue
+            if self._client is None:
+                self.dropped["osc_unsent"] += 1
+                continue
+            try:
+                self._client.send(build_msg(address(event.source, event.type), values))
+            except OSError as error:
+                self.dropped["osc_unsent"] += 1
+                self._complaints.warn(f"cannot send OSC to {self._host}: {error.strerror}")
+
+    async def _follow_host(self) -> None:
+        while True:
+            await asyncio.sleep(LOOKUP_PERIOD)
+            await self._look_up()
+
+    async def _look_up(self) -> None:
+        loop = asyncio.get_running_loop()
+        try:
+            found = await loop.getaddrinfo(self._host, self._port, type=socket.SOCK_DGRAM)
+            # IPv4 first: most OSC programs listen on nothing else, even on `localhost`.
+            ip = str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0])
+            if ip == self._ip:
+                return
+            client = UDPClient(ip, self._port, allow_broadcast=True)
+        except OSError as error:
+            self._complaints.warn(f"waiting for the OSC host {self._host}: {error.strerror}")
+            return
+        if self._client:
+            self._client.close()
+        self._client, self._ip = client, ip

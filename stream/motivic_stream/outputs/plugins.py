@@ -1,0 +1,147 @@
+"""A plugin: a user's function that takes events.
+
+It runs in a process of its own. A thread would share the interpreter's lock with the analysis,
+could not be stopped when it hangs, and would take the show with it when it crashes.
+"""
+
+import asyncio
+import logging
+import multiprocessing
+import time
+from collections.abc import Sequence
+from multiprocessing.process import BaseProcess
+from typing import Any, Self
+
+import msgspec
+
+from motivic import Event
+from motivic_stream.errors import MotivicError
+from motivic_stream.outputs import plugin_host
+from motivic_stream.outputs.complaints import Complaints
+from motivic_stream.outputs.plugin_host import Handled, Loaded
+from motivic_stream.outputs.worker import POLL, Worker
+
+log = logging.getLogger(__name__)
+
+QUEUE_LIMIT = 50_000
+SLOW = 1.0
+"""Seconds without an answer after which a plugin is reported."""
+HUNG = 30.0
+"""Seconds without an answer after which it is started afresh."""
+LOADING_WAIT = 10.0
+"""How long the show waits for a plugin to load."""
+GRACE = 3.0
+"""How long a plugin may take over its last events."""
+FIRST_RESTART, SLOWEST_RESTART = 0.5, 30.0
+
+
+class Plugin(Worker[tuple[float, Event]]):
+    """Runs `FILE.py`, `FILE.py:FUNCTION` or a `motivic.plugins` entry point, and keeps it alive."""
+
+    def __init__(self, spec: str) -> None:
+        super().__init__("plugin", limit=QUEUE_LIMIT, grace=GRACE)
+        self._spec = spec
+        self._loaded: Loaded | None = None
+        self._wanted = plugin_host.EVENT_TYPES
+        self._process: BaseProcess | None = None
+        self._errors, self._delays, self._deaths = (Complaints(log) for _ in range(3))
+
+    async def __aenter__(self) -> Self:
+        await super().__aenter__()
+        deadline = time.monotonic() + LOADING_WAIT
+        try:
+            while self._loaded is None and time.monotonic() < deadline:
+                await asyncio.sleep(POLL)
+            if self._loaded is None:
+                log.warning("plugin %s is still loading; going on without it for now", self._spec)
+            elif self._loaded.hopeless:
+                raise MotivicError(f"cannot load the plugin {self._spec}: {self._loaded.error}")
+        except BaseException:
+            self._closing.set()
+            self._kill()
+            raise
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        try:
+            await super().__aexit__(*error)
+            if self._thread.is_alive():
+                log.warning("plugin %s did not finish within %g s", self._spec, GRACE)
+        finally:
+            self._kill()
+
+    def send(self, events: Sequence[Event]) -> None:
+        now = time.monotonic()
+        for event in events:
+            if type(event) in self._wanted:
+                self._put((now, event))
+
+    def _work(self) -> None:
+        pause = FIRST_RESTART
+        while True:
+            started = time.monotonic()
+            try:
+                fault = self._run()
+            except TimeoutError:
+                fault = f"gave no answer for {HUNG:g} s"
+            except (EOFError, OSError):
+                fault = "exited"
+            self._kill()
+            if fault is None:
+                return
+            self._loaded = self._loaded or Loaded(error=fault)
+            if self._closing.is_set():
+                return
+            self._count("restarts")
+            self._deaths.warn(f"plugin {self._spec} {fault}; starting it again")
+            if time.monotonic() - started > 2 * HUNG:
+                pause = FIRST_RESTART
+            if self._closing.wait(pause):
+                return
+            pause = min(2 * pause, SLOWEST_RESTART)
+
+    def _run(self) -> str | None:
+        """One life of the plugin's process. Returns what went wrong, if it is worth another."""
+        context = multiprocessing.get_context("spawn")
+        child, theirs = context.Pipe()
+        with child:
+            with theirs:
+                process = context.Process(target=plugin_host.serve, args=(self._spec, theirs))
+                process.start()
+                self._process = process
+            if self._finished:
+                return None
+            loaded: Loaded = self._answer(child)
+            first, self._loaded = self._loaded is None, loaded
+            if loaded.error:
+                return None if loaded.hopeless and first else f"did not load: {loaded.error}"
+            self._wanted = loaded.wanted
+            while not self._finished:
+                if batch := [job for job in self._take() if type(job[1]) in self._wanted]:
+                    self._deliver(child, batch)
+            child.send_bytes(msgspec.msgpack.encode([]))
+            process.join(GRACE)
+        return None
+
+    def _deliver(self, child: Any, batch: list[tuple[float, Event]]) -> None:
+        try:
+            child.send_bytes(msgspec.msgpack.encode(batch))
+            if not child.poll(SLOW):
+                self._delays.warn(f"plugin {self._spec} is slow or blocked, and may miss events")
+            handled: Handled = self._answer(child)
+        except (EOFError, OSError):
+            self._count("lost", len(batch))
+            raise
+        self._count("stale", handled.stale)
+        self._count("errors", handled.failed)
+        if handled.failed:
+            self._errors.warn(f"plugin {self._spec} raised {handled.error}")
+
+    def _answer(self, child: Any) -> Any:
+        if not child.poll(HUNG):
+            raise TimeoutError
+        return child.recv()
+
+    def _kill(self) -> None:
+        if self._process:
+            self._process.kill()

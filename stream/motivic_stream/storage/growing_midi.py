@@ -1,0 +1,66 @@
+"""A Standard MIDI File that can be read at every moment while it grows.
+
+mido writes only whole files, which would cost more with every minute recorded.
+"""
+
+import io
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import mido
+from mido.midifiles.meta import encode_variable_int
+
+TICKS_PER_SECOND = 10_000
+EMPTY_TEXT = b"\x00\xff\x01\x00"
+TEXT, END_OF_TRACK = b"\x01", b"\x2f"
+"""Types of meta event: one byte turns an empty text into the track's end, and back."""
+LENGTH_AT, TRACK_AT = 18, 22
+
+
+class GrowingMidi:
+    """One track, whose time starts at `start`. Raises FileExistsError rather than overwrite."""
+
+    def __init__(self, path: Path, start: float) -> None:
+        self.path, self.start = path, start
+        self._tick = 0
+        empty = io.BytesIO()
+        # At the default tempo, a beat is half a second.
+        mido.MidiFile(type=0, ticks_per_beat=TICKS_PER_SECOND // 2, tracks=[[]]).save(file=empty)
+        self.size = self._empty_size = empty.tell()
+        self._file = path.open("xb", buffering=0)
+        try:
+            self._write(0, empty.getvalue())
+        except OSError:
+            self.close()
+            raise
+
+    def append(self, messages: Iterable[tuple[float, Sequence[int]]]) -> None:
+        """Write past the track's end, lengthen the track, and only then move its end."""
+        data = bytearray()
+        for t, message in messages:
+            tick = max(self._tick, round((t - self.start) * TICKS_PER_SECOND))
+            # Past the track's end, a delta that looks like an end would pass for damage.
+            tick += b"\xff" + END_OF_TRACK in bytes(encode_variable_int(tick - self._tick))
+            data += bytes([*encode_variable_int(tick - self._tick), *message])
+            self._tick = tick
+        data += EMPTY_TEXT
+        end = self.size
+        self._write(end, data)
+        os.fsync(self._file.fileno())
+        self._write(LENGTH_AT, (end + len(data) - TRACK_AT).to_bytes(4))
+        self.size += len(data)
+        self._write(self.size - 2, END_OF_TRACK)
+        self._write(end - 2, TEXT)
+
+    def close(self) -> None:
+        """Cut off whatever a failed write left behind, and leave no file without a message."""
+        with self._file:
+            self._file.truncate(self.size)
+        if self.size == self._empty_size:
+            self.path.unlink()
+
+    def _write(self, at: int, data: bytes | bytearray) -> None:
+        self._file.seek(at)
+        while data:
+            data = data[self._file.write(data) :]

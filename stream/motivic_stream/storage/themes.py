@@ -1,0 +1,49 @@
+"""Named motives, given as short MIDI files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+from motivic import Analyzer, Config, events
+from motivic_stream.errors import MotivicError
+from motivic_stream.sources.files import read_midi
+
+MAX_NOTES = 5000
+"""In the whole file. The analyzer has its own, lower limit for the melody."""
+DRUM_CHANNEL = 10
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    path: Path
+    notes: events.Occurrence
+    drum: bool
+
+    def teach(self, analyzer: Analyzer) -> int:
+        """Make the analyzer know this motive from its first occurrence. Returns its id."""
+        try:
+            return analyzer.teach(self.name, self.notes, drum=self.drum)
+        except ValueError as error:
+            raise MotivicError(f"{self.path} cannot be a named motive: {error}") from None
+
+
+def read_theme(name: str, path: str | Path, config: Config | None = None) -> Theme:
+    """The file's melody as the analyzer hears it live: of several channels, the highest."""
+    path = Path(path).expanduser()
+    analyzer = Analyzer(config)
+    said: list[events.Event] = []
+    for t, message in read_midi(path):
+        said += (event for event in analyzer.feed(message, t) if type(event) is events.Note)
+        if analyzer.notes_read > MAX_NOTES:
+            raise MotivicError(f"{path} has over {MAX_NOTES} notes; a named motive is a short tune")
+    melodies: dict[int, list[events.NoteName]] = {}
+    for event in said + analyzer.finish():
+        if type(event) is events.Note and event.line == 0:
+            melodies.setdefault(event.channel, []).append((event.onset, event.pitch))
+    if not melodies:
+        raise MotivicError(f"{path} has no melody, so it cannot be a named motive")
+    channel = max(melodies, key=lambda c: (c != DRUM_CHANNEL, fmean(p for _, p in melodies[c])))
+    start = melodies[channel][0][0]
+    notes = tuple((round(onset - start, 6), pitch) for onset, pitch in melodies[channel])
+    return Theme(name, path, notes, drum=channel == DRUM_CHANNEL)

@@ -1,0 +1,64 @@
+import asyncio
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from motivic_stream.outputs.cue_settings import CueRule, CueSettings
+from motivic_stream.outputs.midi_cues import MidiCues
+from tests.servers import wait_for
+from tests.stream.samples import boundary, motive, until
+
+DESK = """
+import select, sys, rtmidi
+port = rtmidi.MidiIn(rtmidi.API_UNIX_JACK, name="Desk")
+if sys.argv[1:]:
+    port.open_port([sys.argv[1] in name for name in port.get_ports()].index(True))
+else:
+    port.open_virtual_port("cues in")
+print("ready", flush=True)
+while not select.select([0], [], [], 0.005)[0]:
+    while got := port.get_message():
+        print(bytes(got[0]).hex(), flush=True)
+port.delete()
+"""
+RULES = (CueRule(on="phrase", note=0x24), CueRule(on="begun", note=0x27))
+ALL_OFF = ["802400", "802700"]
+
+
+@contextmanager
+def desk(log, *source):
+    """Another process with a JACK input. Yields a function that says what it has heard."""
+    command = [sys.executable, "-c", DESK, *source]
+    with log.open("w") as out, subprocess.Popen(command, stdin=subprocess.PIPE, stdout=out):
+        wait_for(log.read_text, "the desk")
+        yield lambda: log.read_text().split()[1:]
+
+
+def test_a_virtual_port_gets_cues_and_is_left_with_no_note_on(jack, tmp_path):
+    cues = MidiCues(CueSettings(port="", rules=RULES), "jack")
+
+    async def run(heard):
+        async with cues:
+            cues.send([boundary(strength=1)])
+            await until(lambda: heard()[-2:] == ["90247f", "802400"])
+            cues.send([motive("begun", salience=1)])
+        await until(lambda: heard()[-2:] == ["90277f", "802700"])
+
+    with desk(tmp_path / "heard", "Motivic cues") as heard:
+        asyncio.run(run(heard))
+
+
+def test_a_port_is_awaited_and_cleared_after_each_unplug(jack, tmp_path, caplog):
+    async def run():
+        async with MidiCues(CueSettings(port="desk", rules=RULES), "jack") as cues:
+            cues.send([boundary()])
+            await until(lambda: cues.dropped["midi_cues_unsent"] == 2)
+            for _ in range(3):
+                with desk(tmp_path / "heard") as heard:
+                    await until(lambda: heard() == ALL_OFF)
+                    cues.send([motive("begun", salience=1)])
+                    await until(lambda: heard() == [*ALL_OFF, "90277f"])
+                await until(lambda: not cues.connected)
+
+    asyncio.run(run())
+    assert "waiting for the MIDI output 'desk'" in caplog.text

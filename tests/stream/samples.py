@@ -1,0 +1,66 @@
+"""Events and music for the tests of outputs."""
+
+import asyncio
+import time
+
+import mido
+
+from motivic import events
+from tests.servers import PATIENCE
+
+TUNE = [(60, 0.25), (64, 0.25), (67, 0.5), (66, 0.25), (69, 0.25), (62, 0.25), (71, 0.25), (72, 1)]
+"""Pitches and lengths."""
+WHO = {"source": "piano", "channel": 2, "line": 0, "t": 3_000_000.0}
+NOW = WHO["t"]
+
+
+def note(pitch=60, **fields):
+    return events.Note(**WHO | {"onset": NOW, "pitch": pitch, "velocity": 80} | fields)
+
+
+def boundary(**fields):
+    own = {"onset": NOW, "pitch": 60, "level": "phrase", "strength": 0.5, "cues": {}}
+    return events.Boundary(**WHO | own | fields)
+
+
+def motive(phase, **fields):
+    same = events.Variation(transposition=-5, tempo=1, ornament=0, dimensions=(), similarity=1)
+    own = {"id": 7, "notes": ((NOW, 60),), "count": 3, "salience": 0.75, "variation": same}
+    return events.Motive(phase=phase, **WHO | own | fields)
+
+
+def cycle(phase):
+    return events.Cycle(id=4, phase=phase, period=3, rounds=8, **WHO)
+
+
+def levels(**fields):
+    own = {"familiarity": 1, "surprise": 0, "progress": 0.5, "density": 5, "loudness": 0.25}
+    return events.Levels(**WHO | own | fields)
+
+
+def played(shifts=(0, 0, 0), tune=TUNE, channel=0, rest=1.5):
+    """Timed messages: the tune at each transposition, with a rest after each."""
+    messages, t = [], 0.0
+    for shift in shifts:
+        for pitch, length in tune:
+            messages.append((t, bytes([0x90 | channel, pitch + shift, 80])))
+            messages.append((t + length - 0.025, bytes([0x80 | channel, pitch + shift, 0])))
+            t += length
+        t += rest
+    return messages
+
+
+def write_midi(path, messages):
+    track, last = mido.MidiTrack(), 0
+    for t, message in sorted(messages, key=lambda timed: timed[0]):
+        track.append(mido.Message.from_bytes(message, time=round(t * 1000) - last))
+        last = round(t * 1000)
+    mido.MidiFile(ticks_per_beat=500, tracks=[track]).save(path)
+    return path
+
+
+async def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        await asyncio.sleep(0.01)

@@ -1,0 +1,138 @@
+import asyncio
+import errno
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+from motivic.catalog import Catalog, KnownMotive
+from motivic_stream import MotivicError
+from motivic_stream.storage import memory
+from motivic_stream.storage.memory import Memory
+from tests.servers import wait_for
+from tests.stream.samples import until
+
+VERSION_1 = Path(__file__).with_name("memory-v1.json")
+CATALOG = Catalog(
+    next_id=2, motives=(KnownMotive(id=1, name="é", notes=((0, 60), (1, 62)), count=2, salience=1),)
+)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return Path(shutil.copy(VERSION_1, tmp_path / "memory.json"))
+
+
+def keep(path, **catalogs):
+    async def run():
+        async with Memory(path) as held:
+            for source, catalog in catalogs.items():
+                held.retain(source, catalog)
+
+    asyncio.run(run())
+
+
+def test_version_1_is_read_and_written_unchanged(tmp_path):
+    catalogs = memory.read(VERSION_1)
+    assert [(m.id, m.name, m.drum) for m in catalogs["piano"].motives] == [(5, "call", False)]
+    keep(tmp_path / "new.json", **catalogs)
+    assert (tmp_path / "new.json").read_text() == VERSION_1.read_text()
+
+
+def test_other_sources_a_link_and_the_permissions_are_kept(path, tmp_path):
+    path.chmod(0o600)
+    (link := tmp_path / "link").symlink_to(path)
+    keep(link, piano=CATALOG)
+    assert memory.read(path) == {"piano": CATALOG, "pads": memory.read(VERSION_1)["pads"]}
+    assert link.is_symlink() and path.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_file_saved_by_notepad_is_read(path):
+    path.write_text(path.read_text().replace(",", ",\r\n"), encoding="utf-8-sig")
+    assert memory.read(path) == memory.read(VERSION_1)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (VERSION_1.read_bytes()[:200], "damaged"),
+        (VERSION_1.read_bytes().replace(b'"id":5', b'"id":"5"'), r"motives\[0\]\.id"),
+        (b"", "damaged"),
+        (b"MThd\xff\xfe", "not a memory file"),
+        (b'{"name": "package"}', "not a memory file"),
+        (b'{"a":' + b"[" * 100_000, "damaged"),
+        (b'{"motivic_memory": 2, "sources": []}', "newer"),
+    ],
+    ids=range(7),
+)
+def test_a_damaged_or_newer_file_is_reported_and_left(path, data, cause):
+    path.write_bytes(data)
+    with pytest.raises(MotivicError, match=cause):
+        keep(path, piano=CATALOG)
+    assert path.read_bytes() == data
+
+
+def test_a_slow_disk_does_not_hold_up_the_caller(path, monkeypatch):
+    disk, write = threading.Event(), memory.write
+    monkeypatch.setattr(memory, "write", lambda *args: disk.wait() and write(*args))
+
+    async def run():
+        async with Memory(path) as held:
+            for number in range(1, 101):
+                held.retain("piano", Catalog(next_id=number))
+                await asyncio.sleep(0)
+            disk.set()
+        assert not held.dropped
+
+    asyncio.run(run())
+    assert memory.read(path)["piano"].next_id == 100
+
+
+def test_a_full_disk_keeps_the_old_save_and_is_tried_again(path, monkeypatch, caplog):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    async def run():
+        async with Memory(path) as held:
+            with monkeypatch.context() as patch:
+                patch.setattr(os, "fsync", full)
+                held.retain("piano", CATALOG)
+                await until(lambda: held.dropped["memory_failed_saves"] > 3)
+                assert path.read_bytes() == VERSION_1.read_bytes()
+            await until(lambda: memory.read(path)["piano"] == CATALOG)
+
+    monkeypatch.setattr(memory, "SAVE_PAUSE", 0.01)
+    asyncio.run(run())
+    assert caplog.text.count("No space left") == 1
+
+
+SAVER = """
+import asyncio, itertools, sys
+from motivic.catalog import Catalog
+from motivic_stream.storage import memory
+memory.SAVE_PAUSE = 0
+async def main():
+    async with memory.Memory(sys.argv[1]) as held:
+        for number in itertools.count(1):
+            held.retain("busy", Catalog(next_id=number))
+            await asyncio.sleep(0.0001)
+asyncio.run(main())
+"""
+
+
+def test_a_second_process_is_refused_and_a_kill_leaves_a_whole_unlocked_file(path):
+    seen = set()
+    with subprocess.Popen([sys.executable, "-c", SAVER, path]) as saver:
+        try:
+            # Each read sees what a kill at that moment would leave.
+            wait_for(lambda: seen.add(memory.read(path).get("busy")) or len(seen) > 20)
+            with pytest.raises(MotivicError, match="another Motivic"):
+                keep(path)
+        finally:
+            saver.kill()
+    keep(path, more=CATALOG)
+    assert set(memory.read(path)) == {"piano", "pads", "busy", "more"}

@@ -1,0 +1,129 @@
+import asyncio
+import errno
+import os
+import shutil
+from types import SimpleNamespace
+
+import mido
+import pytest
+
+from motivic_stream import MotivicError
+from motivic_stream.sources.files import read_midi
+from motivic_stream.storage import recorder
+from motivic_stream.storage.growing_midi import GrowingMidi
+from motivic_stream.storage.recorder import Recorder
+from tests.stream.samples import played, until
+
+ON, OFF, PEDAL = b"\x90\x3c\x50", b"\x80\x3c\x00", b"\xb0\x40\x7f"
+MPE = [b"\xb0\x65\x00", b"\xb0\x64\x06", b"\xb0\x06\x0f"]
+
+
+def record(folder, messages, source="piano"):
+    async def run():
+        async with Recorder(folder) as tape:
+            for t, message in messages:
+                tape.record(source, message, t)
+
+    asyncio.run(run())
+    return takes(folder)
+
+
+def takes(folder):
+    return [read_midi(path) for path in sorted(folder.iterdir())]
+
+
+def test_what_was_played_comes_back_timed_from_its_first_note(tmp_path):
+    noise = [b"\xf8", b"\xfe", b"\xf0\x01\xf7", b"", b"\x90\x3c", b"\x90\xff\x01", b"\x01\x02"]
+    music = [(t + 3e6, message) for t, message in played()]
+    [take] = record(tmp_path, [*music[:5], *((3e6, message) for message in noise), *music[5:]])
+    assert take == [(round(t, 6), message) for t, message in played()]
+
+
+def test_nothing_is_overwritten_and_no_name_leaves_the_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(recorder.time, "strftime", lambda _: "same-second")
+    record(tmp_path, [(0, ON)], "../up")
+    assert record(tmp_path, [(0, ON), (1, OFF)], "../up") == [[(0, ON)], [(0, ON), (1, OFF)]]
+
+
+def test_a_file_after_a_long_pause_begins_with_the_pedal_and_the_mpe_zone(tmp_path):
+    setup = [(0, message) for message in [*MPE, PEDAL]]
+    take = [*setup, (0, ON), (1, OFF)]
+    assert record(tmp_path, [*take, (40_000, ON), (40_001, OFF)]) == [take, take]
+
+
+def test_a_long_file_ends_between_phrases(tmp_path, monkeypatch):
+    monkeypatch.setattr(recorder, "FULL_LENGTH", 1)
+    assert [len(take) for take in record(tmp_path, played())] == [16, 16, 16]
+
+
+def test_a_large_file_ends_even_with_no_pause(tmp_path, monkeypatch):
+    monkeypatch.setattr(recorder, "FULL_SIZE", 100)
+    tape = recorder.Tape(tmp_path, "piano")
+    for second in range(40):
+        tape.add([(second, ON), (second + 0.5, OFF)])
+    tape.close()
+    assert len(takes(tmp_path)) > 3
+    assert [message for take in takes(tmp_path) for _, message in take] == [ON, OFF] * 40
+
+
+def test_a_kill_at_any_byte_leaves_a_file_with_all_earlier_notes(tmp_path):
+    file, counts = GrowingMidi(tmp_path / "take.mid", 0), []
+    write = file._write
+
+    def write_and_read(at, data):
+        # A write within a page is all or nothing; a longer one may stop anywhere.
+        for size in range(1, len(data) + 1) if len(data) > 4 else [len(data)]:
+            write(at, data[:size])
+            counts.append(len(read_midi(file.path)))
+            assert sum(not m.is_meta for m in mido.MidiFile(file.path)) == counts[-1]
+
+    file._write = write_and_read
+    file.append([(0, ON), (1.6303, OFF)])
+    file.append([(2, ON), (3, OFF)])
+    file.close()
+    assert counts == sorted(counts) and counts[-1] == 4
+    kinds = [message.type for message in mido.MidiFile(file.path).tracks[0]]
+    assert kinds.index("end_of_track") == len(kinds) - 1
+
+
+def test_a_lost_input_ends_the_notes_in_the_recording(tmp_path):
+    async def run():
+        async with Recorder(tmp_path) as tape:
+            tape.record("piano", b"\x93\x3c\x50", 0)
+            tape.release_all("piano", 1)
+
+    asyncio.run(run())
+    assert takes(tmp_path)[0][-1] == (1, b"\xb3\x7b\x00")
+
+
+@pytest.mark.parametrize("fault", ["nearly full", "failing"])
+def test_recording_pauses_while_the_disk_is_unfit(tmp_path, monkeypatch, caplog, fault):
+    def failing(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    async def run():
+        async with Recorder(tmp_path) as tape:
+            tape.record("piano", ON, 0)
+            await until(lambda: any(path.stat().st_size > 26 for path in tmp_path.iterdir()))
+            await until(lambda: takes(tmp_path) == [[(0, ON)]])
+            with monkeypatch.context() as patch:
+                if fault == "failing":
+                    patch.setattr(os, "fsync", failing)
+                else:
+                    patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+                for count in range(1, 5):
+                    tape.record("piano", ON, count)
+                    await until(lambda count=count: tape.dropped["recorder_unwritten"] == count)
+            tape.record("piano", b"\x90\x40\x50", 9)
+
+    monkeypatch.setattr(recorder, "WRITE_PAUSE", 0.01)
+    asyncio.run(run())
+    assert takes(tmp_path) == [[(0, ON)], [(0, b"\x90\x40\x50")]]
+    assert caplog.text.count("cannot record") == 1
+
+
+@pytest.mark.parametrize("name", ["take.mid", "file", "file/below"])
+def test_a_place_that_is_no_folder_is_refused(tmp_path, name):
+    (tmp_path / "file").write_text("mine")
+    with pytest.raises(MotivicError, match="into"):
+        Recorder(tmp_path / name)

@@ -1,0 +1,30 @@
+import pytest
+
+from motivic_stream import MotivicError
+from motivic_stream.storage.themes import read_theme
+from tests.stream.samples import TUNE, played, write_midi
+
+ONSETS = [0, 0.25, 0.5, 1, 1.25, 1.5, 1.75, 2]
+MELODY = tuple(zip(ONSETS, [pitch for pitch, _ in TUNE], strict=True))
+
+
+@pytest.mark.parametrize(
+    "under",
+    [[], played([-24]), played([-24], channel=1), played([9], channel=9)],
+    ids=["alone", "left hand", "bass channel", "drums"],
+)
+def test_the_melody_is_taken_and_timed_from_its_first_note(tmp_path, under):
+    late = [(t + 5, message) for t, message in under + played([0])]
+    theme = read_theme("call", write_midi(tmp_path / "a.mid", late))
+    assert (theme.notes, theme.drum) == (MELODY, False)
+
+
+def test_drums_alone_are_a_drum_motive(tmp_path):
+    theme = read_theme("fill", write_midi(tmp_path / "a.mid", played([0], channel=9)))
+    assert (theme.notes, theme.drum) == (MELODY, True)
+
+
+@pytest.mark.parametrize(("repeats", "cause"), [(0, "no melody"), (700, "short tune")])
+def test_a_file_that_is_no_short_tune_is_refused(tmp_path, repeats, cause):
+    with pytest.raises(MotivicError, match=cause):
+        read_theme("call", write_midi(tmp_path / "a.mid", played([0] * repeats)))
