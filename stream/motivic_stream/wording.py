@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from motivic.events import Variation
+from motivic_stream.text import printable
 
 DRUM_CHANNEL = 10
 PADS = {
@@ -76,8 +77,3 @@ def changes(variation: Variation) -> str:
     elif variation.similarity < 1:
         said.append("varied")
     return ", ".join(said)
-
-
-def printable(text: str) -> str:
-    """A name with nothing in it that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)

@@ -1,16 +1,27 @@
-"""Analyse MIDI files as fast as possible, with no network."""
+"""Analyse MIDI files as fast as possible, with no network.
 
+Prints a report of each file's motives and phrases, or with `--format jsonl` the very events that
+`replay` would publish. A file that cannot be read is named, the rest are analysed, and the exit
+status is 1.
+"""
+
+import io
 import logging
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
-from motivic import Analyzer, Collector
+from motivic import Analyzer, Collector, Config, Event
 from motivic_stream.config import load_config
 from motivic_stream.errors import MotivicError
+from motivic_stream.reports.piece import Piece
+from motivic_stream.reports.progress import Progress
+from motivic_stream.reports.saving import destinations, save
+from motivic_stream.reports.text import report
 from motivic_stream.sources.files import read_midi
 
 log = logging.getLogger(__name__)
@@ -20,25 +31,71 @@ BATCH = 512
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="MIDI files")
-    parser.add_argument("--format", choices=("jsonl",), default="jsonl")
-    parser.add_argument("--config", type=Path, metavar="FILE", help="a TOML configuration")
-    parser.add_argument("--metre", action="store_true", help="trust the file's bar lines")
+    add = parser.add_argument
+    add("files", nargs="+", type=Path, metavar="FILE", help="MIDI files")
+    add("--format", choices=("text", "jsonl"), default="text", help="a report, or every event")
+    add("--all", action="store_true", help="cut no list in the report short")
+    add("--html", type=Path, metavar="PATH", help="save a picture of the piece: a file or a folder")
+    add("--markers", type=Path, metavar="PATH", help="save a MIDI file with markers, likewise")
+    add("--metre", action="store_true", help="trust the file's bar lines")
+    add("--config", metavar="FILE", help="a TOML file, or the name of a profile")
 
 
 def run(args: Namespace) -> int:
-    config, run_id, failed = load_config(args.config), os.urandom(4).hex(), False
-    encode, write = msgspec.json.Encoder().encode_lines, sys.stdout.buffer.write
-    for path in args.files:
+    config, progress, failed = load_config(args.config), Progress(len(args.files)), False
+    pictures = destinations(args.html, args.files, ".html")
+    marked = destinations(args.markers, args.files, ".marked.mid")
+    if set(pictures.values()) & set(marked.values()):
+        raise MotivicError("--html and --markers name the same file")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    streams, encoder = args.format == "jsonl", msgspec.json.Encoder()
+    reports = not streams or pictures or marked
+    for index, path in enumerate(args.files):
+        kept: list[Event] = []
         try:
-            messages = read_midi(path, metre=args.metre)
+            for share, said in _analyse(path, config, args.metre):
+                if streams:
+                    sys.stdout.buffer.write(encoder.encode_lines(said))
+                if reports:
+                    kept += said
+                if not (streams and sys.stdout.isatty()):
+                    progress.show(index, path.name, share)
+            if reports:
+                progress.clear()
+                piece = Piece(kept)
+                if not streams:
+                    print("\n" * bool(index) + report(piece, everything=args.all), end="", flush=True)
+                _save(path, piece, pictures.get(path), marked.get(path))
         except MotivicError as error:
+            progress.clear()
             log.error("%s", error)
             failed = True
-            continue
-        analyzer = Analyzer(config, source=path.stem, run=run_id, collector=Collector())
-        feed = analyzer.feed
-        for start in range(0, len(messages), BATCH):
-            write(encode([e for t, m in messages[start : start + BATCH] for e in feed(m, t)]))
-        write(encode(analyzer.finish()))
+    progress.clear()
     return int(failed)
+
+
+def _analyse(path: Path, config: Config, metre: bool) -> Iterator[tuple[float, list[Event]]]:
+    """The file's events in batches, each with the share of the file that is done."""
+    messages = read_midi(path, metre=metre)
+    source = os.fsencode(path.stem).decode(errors="replace")
+    analyzer = Analyzer(config, source=source, run=os.urandom(4).hex(), collector=Collector())
+    feed = analyzer.feed
+    for start in range(0, len(messages), BATCH):
+        batch = messages[start : start + BATCH]
+        yield start / len(messages), [event for t, message in batch for event in feed(message, t)]
+    yield 1.0, analyzer.finish()
+
+
+def _save(path: Path, piece: Piece, picture_path: Path | None, marked_path: Path | None) -> None:
+    # Imported here, so that a run which saves nothing starts sooner.
+    if picture_path:
+        from motivic_stream.reports.picture import picture
+
+        save(picture_path, picture(piece))
+        log.info("wrote %s", picture_path)
+    if marked_path:
+        from motivic_stream.reports.markers import with_markers
+
+        save(marked_path, with_markers(path, piece))
+        log.info("wrote %s", marked_path)

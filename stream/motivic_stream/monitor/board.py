@@ -110,6 +110,6 @@ class Reader:
         feeds, feed = self._board.feeds, self._feed
         if self._chosen is not None:
             return feeds.get(self._chosen)
-        if feed and time.monotonic() - feed.played_at < FOLLOW_AFTER_SECONDS:
-            return feed
+        if feed and feed.name in feeds and time.monotonic() - feed.played_at < FOLLOW_AFTER_SECONDS:
+            return feeds[feed.name]
         return max(feeds.values(), key=lambda f: (f.played_at, f.status == "online"), default=None)

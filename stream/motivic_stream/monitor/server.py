@@ -84,6 +84,10 @@ class Monitor(Output):
         self._board.feed(source).status = status
         self._wake_pages()
 
+    def remove(self, source: str) -> None:
+        self._board.feeds.pop(source, None)
+        self._wake_pages()
+
     def show_broker(self, connected: bool) -> None:
         self._board.broker_connected = connected
         self._wake_pages()

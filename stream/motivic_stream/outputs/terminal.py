@@ -12,7 +12,8 @@ from typing import Self
 
 from motivic import Event, events
 from motivic_stream.outputs import Output
-from motivic_stream.wording import changes, clock, counted, motive_title, note_names, printable
+from motivic_stream.text import printable
+from motivic_stream.wording import changes, clock, counted, motive_title, note_names
 
 MAX_WAITING = 1000
 """Cues kept for a terminal that has stopped reading. Older ones are dropped and counted."""

@@ -55,7 +55,12 @@ const watcher = new IntersectionObserver(
 
 for (const event of piece.events) score.add(event);
 for (const note of piece.phrases) score.mark("phrase", note, 0.7);
-for (const motive of piece.motives) gallery.motives.set(motive.id, motive);
+for (const motive of piece.motives) {
+  gallery.motives.set(motive.id, motive);
+  for (const { channel, notes, variation } of motive.hearings) {
+    score.addOccurrence(channel, notes, { id: motive.id, name: motive.name, variation });
+  }
+}
 gallery.render();
 for (const { start } of score.notes.values()) {
   const index = Math.floor(start / SYSTEM_SECONDS);

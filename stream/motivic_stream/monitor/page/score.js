@@ -87,13 +87,13 @@ export class Score {
     if (begun) this.spans.delete(begun.key);
     for (const note of begun?.notes ?? []) if (note.span === begun) note.span = null;
     if (phase === "abandoned") return;
-    for (const notes of event.earlier) this.#addOccurrence(event.channel, notes, { id, name });
+    for (const notes of event.earlier) this.addOccurrence(event.channel, notes, { id, name });
     const about = { id, name, count, variation, expected, open: phase === "begun" };
-    const span = this.#addOccurrence(event.channel, event.notes, about);
+    const span = this.addOccurrence(event.channel, event.notes, about);
     if (span?.open) this.#underWay.set(playerKey(event), span);
   }
 
-  #addOccurrence(channel, names, about) {
+  addOccurrence(channel, names, about) {
     if (!names.length) return null;
     const notes = names.flatMap((name) => this.notes.get(noteKey(channel, ...name)) ?? []);
     const start = names[0][0];

@@ -1,0 +1,106 @@
+"""The report that a musician reads: the motives, where each is heard, and the phrases."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from motivic import events
+from motivic_stream.reports.piece import Piece
+from motivic_stream.text import printable
+from motivic_stream.wording import changes, clock, counted, motive_title, note_names
+
+MAP_COLUMNS = 64
+MOTIVES_SHOWN, HEARINGS_SHOWN, OSTINATOS_SHOWN = 12, 8, 8
+PHRASES_SPELT_OUT = 40
+"""With more phrases than this in a channel, only their times are listed."""
+PHRASE_NOTES, TIMES_A_LINE = 14, 8
+
+
+def headline(piece: Piece) -> str:
+    summary = piece.summary
+    return (
+        f"{clock(piece.duration)}, {counted(summary.notes_read, 'note')}, "
+        f"{counted(len(summary.boundaries), 'phrase')}, {counted(len(summary.motives), 'motive')}"
+    )
+
+
+def report(piece: Piece, *, everything: bool = False) -> str:
+    """Unless `everything` is asked for, long lists are cut short."""
+    title = f"{printable(piece.summary.source)}: {headline(piece)}"
+    sections = (_form, _motives, _ostinatos, _phrases)
+    parts = [title, *("\n".join(section(piece, everything)) for section in sections)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _form(piece: Piece, everything: bool) -> Iterator[str]:
+    motives = piece.summary.motives[: None if everything else MOTIVES_SHOWN]
+    if not motives:
+        return
+    yield f"{'Form':<14}{clock(0)}{clock(piece.duration):>{MAP_COLUMNS - len(clock(0))}}"
+    scale = (MAP_COLUMNS - 1) / (piece.duration or 1)
+    for motive in motives:
+        row = ["."] * MAP_COLUMNS
+        for notes in sorted(motive.occurrences):
+            first, last = int(notes[0][0] * scale), int(notes[-1][0] * scale)
+            row[first : last + 1] = "#" + "=" * (last - first)
+        yield f"  {motive_title(motive.id, None):<12}{''.join(row)}"
+
+
+def _motives(piece: Piece, everything: bool) -> Iterator[str]:
+    motives = piece.summary.motives
+    if not motives:
+        return
+    yield "Motives, the most salient first"
+    for motive in motives[: None if everything else MOTIVES_SHOWN]:
+        hearings = list(piece.hearings(motive))
+        size, times = counted(len(hearings[0].notes), "note"), counted(len(hearings), "time")
+        yield f"\n  {motive_title(motive.id, motive.name)}: {size}, heard {times}"
+        for hearing in hearings[: None if everything else HEARINGS_SHOWN]:
+            names = note_names([pitch for _, pitch in piece.tune(hearing)], hearing.channel, 8)
+            remarks = [changes(hearing.variation) if hearing.variation else ""]
+            if hearing.channel != 1:
+                remarks.append(f"channel {hearing.channel}")
+            line = f"  {clock(hearing.start):>9}  {names:<34}  {', '.join(filter(None, remarks))}"
+            yield line.rstrip()
+        if not everything and len(hearings) > HEARINGS_SHOWN:
+            yield f"    and {len(hearings) - HEARINGS_SHOWN} more, until {clock(hearings[-1].start)}"
+    if not everything and len(motives) > MOTIVES_SHOWN:
+        yield f"\n  and {counted(len(motives) - MOTIVES_SHOWN, 'more motive')}; --all lists them"
+
+
+def _ostinatos(piece: Piece, everything: bool) -> Iterator[str]:
+    ended = [e for e in piece.events if type(e) is events.Cycle and e.phase == "ended"]
+    longest = sorted(ended, key=lambda cycle: -cycle.period * cycle.rounds)
+    shown = longest[: None if everything else OSTINATOS_SHOWN]
+    if shown:
+        yield "Ostinatos" + ("" if len(shown) == len(ended) else f", the longest of {len(ended)}")
+    for cycle in sorted(shown, key=lambda cycle: cycle.t):
+        size = f"{counted(cycle.rounds, 'round')} of {counted(cycle.period, 'note')}"
+        where = "" if cycle.channel == 1 else f", channel {cycle.channel}"
+        yield f"  until {clock(cycle.t)}: {size}{where}"
+
+
+def _phrases(piece: Piece, everything: bool) -> Iterator[str]:
+    starts = set(piece.summary.boundaries)
+    lines: dict[tuple[int, int | None], list[list[events.Note]]] = {}
+    for name, note in piece.notes.items():
+        player = note.channel, note.line
+        if name in starts:
+            lines.setdefault(player, []).append([])
+        if player in lines:
+            lines[player][-1].append(note)
+    voices = Counter(channel for channel, _ in lines)
+    for number, ((channel, line), phrases) in enumerate(sorted(lines.items(), key=_by_channel)):
+        title = "Phrases" + (f", channel {channel}" if len(voices) > 1 else "")
+        yield ("\n" if number else "") + title + (f", voice {line + 1}" if line else "")
+        times = [f"{clock(phrase[0].onset):>9}" for phrase in phrases]
+        if everything or len(phrases) <= PHRASES_SPELT_OUT:
+            for time, phrase in zip(times, phrases, strict=True):
+                yield f"  {time}  {note_names([n.pitch for n in phrase], channel, PHRASE_NOTES)}"
+        else:
+            for at in range(0, len(times), TIMES_A_LINE):
+                yield "  " + "".join(times[at : at + TIMES_A_LINE])
+
+
+def _by_channel(item: tuple[tuple[int, int | None], object]) -> tuple[int, int]:
+    (channel, line), _ = item
+    return channel, line or 0
