@@ -65,7 +65,9 @@ def run(args: Namespace) -> int:
                 progress.clear()
                 piece = Piece(kept)
                 if not streams:
-                    print("\n" * bool(index) + report(piece, everything=args.all), end="", flush=True)
+                    print(
+                        "\n" * bool(index) + report(piece, everything=args.all), end="", flush=True
+                    )
                 _save(path, piece, pictures.get(path), marked.get(path))
         except MotivicError as error:
             progress.clear()

@@ -32,7 +32,9 @@ async def relay(broker: Broker, monitor: Monitor) -> None:
                 _show(monitor, *parse_topic(message.topic.value), message.payload, message.retain)
             except (ValueError, RecursionError) as error:
                 if not monitor.dropped["unreadable"]:
-                    log.warning("ignoring what cannot be read, first on %s: %s", message.topic, error)
+                    log.warning(
+                        "ignoring what cannot be read, first on %s: %s", message.topic, error
+                    )
                 monitor.dropped["unreadable"] += 1
 
 
