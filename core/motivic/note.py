@@ -1,6 +1,11 @@
 """The note that passes from stage to stage, each of which fills in its own fields."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
+
+Item: TypeAlias = tuple[str, int]
+"""A dimension's name, and a value along it."""
+Description: TypeAlias = tuple[Item, ...]
 
 
 @dataclass(slots=True, eq=False)
@@ -22,6 +27,16 @@ class Note:
     line: int | None = None
     """0 for the channel's melody, 1 and up for other voices, None for accompaniment."""
 
+    index: int = 0
+    """How many notes of its line came before it."""
+    ioi: float = 0.0
+    """Seconds since the onset of the line's previous note; 0 for its first."""
+    degree: int = 0
+    """The pitch as a step of the staff, seven to the octave."""
+    accent: bool = False
+    description: Description = ()
+    """What the miner compares: the note, and the way to it from the previous one."""
+
     repeat_length: int = 0
     """How many intervals of its line, up to this note, repeat an earlier stretch of that line."""
     repeat_distance: int = 0
@@ -31,3 +46,6 @@ class Note:
     """How likely it is that a phrase begins here, from 0 to 1."""
     opens_segment: bool = False
     opens_phrase: bool = False
+
+    cut: float = 0.0
+    """How well a motive could begin here, from 0 to 1."""

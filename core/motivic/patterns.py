@@ -1,0 +1,128 @@
+"""Every closed pattern of a piece: the miner with no window, no budget and no limit on contour."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+
+from motivic.config import Config
+from motivic.descriptions import DIMENSION_NAMES, DIMENSIONS
+from motivic.events import Occurrence
+from motivic.lines import Lines
+from motivic.miner import Line, Memory, Miner, MinerSettings, Node, places_of
+from motivic.miner.cycles import Cycle
+from motivic.note import Description, Note
+from motivic.notes import Keyboard
+from motivic.timers import Timers
+
+__all__ = ["DEFAULT_DIMENSIONS", "DIMENSION_NAMES", "Pattern", "closed_patterns", "mine"]
+
+DEFAULT_DIMENSIONS = ("pitch", "interval", "diatonic_interval")
+LONGEST_ORNAMENT = 12
+MOST_CONSTRUCTS = 2_000_000
+"""Over the whole piece. Weak dimensions can make their number grow exponentially."""
+REACH = {row.name: row.reach for row in DIMENSIONS}
+
+
+class Pattern(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A step of the description for each note of an occurrence; empty where any note will do.
+
+    A cyclic pattern describes one round, and its occurrence lists all the rounds.
+    """
+
+    description: tuple[dict[str, int], ...]
+    occurrences: tuple[Occurrence, ...]
+    cyclic: bool = False
+
+
+def closed_patterns(
+    messages: Iterable[tuple[float, Sequence[int]]],
+    config: Config,
+    dimensions: Sequence[str],
+    *,
+    cycles: bool = False,
+    ornaments: bool = False,
+) -> Iterator[Pattern]:
+    """Raises ValueError for an unknown dimension, or for more patterns than can be listed."""
+    settings = MinerSettings(
+        dimensions=tuple(dimensions),
+        window=None,
+        budget=None,
+        short_term=None,
+        cycles=cycles,
+        ornament=LONGEST_ORNAMENT * ornaments,
+    )
+    return mine(lines_of(messages, config), settings)
+
+
+def lines_of(messages: Iterable[tuple[float, Sequence[int]]], config: Config) -> list[list[Note]]:
+    found: dict[tuple[int, int], list[Note]] = {}
+
+    def hear(note: Note, _: float) -> None:
+        if note.line is not None:
+            found.setdefault((note.channel, note.line), []).append(note)
+
+    lines = Lines(config.lines, lambda _: None, hear, Counter())
+    keyboard = Keyboard(config.notes, lines.strike, lines.release, Counter())
+    timers = Timers(lines, keyboard)
+    for t, message in messages:
+        keyboard.feed(message, timers.run(t))
+    keyboard.release_all(timers.now)
+    timers.run_all()
+    return list(found.values())
+
+
+def mine(lines: Iterable[Sequence[Note]], settings: MinerSettings) -> Iterator[Pattern]:
+    """The lines are taken one after another, which gives the same patterns as taking turns."""
+    root, cycles, total = Node(), {}, 0
+    miner = Miner(settings, Counter(), root)
+    for notes in lines:
+        for note in notes:
+            line = miner.hear(note)
+            if note is notes[-1]:
+                miner.settle(line)
+            # The previous note too, which may since have become a head.
+            for back in (1, 0):
+                for places, (*_, node) in line.constructs[-1 - back].items():
+                    if node:
+                        node.places |= places | 1 << (line.place - back)
+            if line.cycle:
+                cycles[line.cycle] = line
+            if (total := total + len(line.constructs[-1])) > MOST_CONSTRUCTS:
+                raise ValueError(
+                    f"more than {MOST_CONSTRUCTS:,} occurrences of patterns; "
+                    "use fewer dimensions, or cycles for an ostinato"
+                )
+    yield from (listed(node, miner.memory) for node in root.closed())
+    yield from (listed_cycle(cycle, line) for cycle, line in cycles.items())
+
+
+def listed(node: Node, memory: Memory) -> Pattern:
+    path = node.path()
+    steps = [prefix.step for prefix in path]
+    lead = max(REACH[name] - i for i, step in enumerate(steps[:2]) for name, _ in step)
+    occurrences = []
+    for end in places_of(node.places):
+        notes, last = memory.locate(end)
+        route = [last]
+        for prefix, step in zip(path[-2::-1], steps[::-1], strict=False):
+            route.append(route[-1] - stride(memory, end - last + route[-1], prefix, step))
+        route += range(route[-1] - 1, route[-1] - 1 - lead, -1)
+        occurrences.append(tuple([(notes[i].onset, notes[i].pitch) for i in reversed(route)]))
+    return Pattern((*[{} for _ in range(lead)], *map(dict, steps)), tuple(sorted(occurrences)))
+
+
+def stride(memory: Memory, place: int, prefix: Node, step: Description) -> int:
+    """How far back the connection reaches by which this step left this prefix."""
+    detours = memory.detours.get(step[0]) if len(step) == 1 else None
+    if not detours or (prefix.places << 1 & memory.matching(step)) >> place & 1:
+        return 1
+    leaps = [d for d, starts in detours.items() if (starts & prefix.places) << d >> place & 1]
+    return min(leaps, default=1)
+
+
+def listed_cycle(cycle: Cycle, line: Line) -> Pattern:
+    notes = line.notes[cycle.start : cycle.start + cycle.length]
+    turn = -(cycle.length - len(cycle.state)) % cycle.period
+    model = cycle.model[turn:] + cycle.model[:turn]
+    return Pattern(tuple(map(dict, model)), (tuple([(n.onset, n.pitch) for n in notes]),), True)
