@@ -1,0 +1,46 @@
+"""Which keys are being held, and whether more than one voice is playing."""
+
+import math
+
+from motivic.note import Note
+
+LEGATO = 0.2
+"""Seconds by which one voice's notes may overlap."""
+LONGEST_HOLD = 4.0
+"""Seconds after which a held key no longer counts: its note has faded, or its note-off is lost."""
+MOST_HELD = 10
+RATE, SOLO = 0.05, 0.04
+"""With these, one stray chord is forgotten in five strokes, and a full texture in sixty."""
+CHORD_MEMORY = 16.0
+
+
+class Texture:
+    def __init__(self) -> None:
+        self.held: list[Note] = []
+        """Notes of earlier strokes whose keys are still down."""
+        self.polyphony = 0.0
+        """The recent share of strokes that sounded with another voice."""
+        self._stroke: list[Note] = []
+        self._onset = self._last_chord = -math.inf
+
+    @property
+    def is_solo(self) -> bool:
+        return self.polyphony < SOLO
+
+    def hear(self, stroke: list[Note], now: float) -> None:
+        if together := len(stroke) > 1:
+            self._last_chord = now
+        held = []
+        for note in self.held:
+            if note.key_up is not None:
+                together = together or note.key_up - self._onset > LEGATO
+            elif now - note.onset < LONGEST_HOLD:
+                together = together or now - self._onset > LEGATO or note.onset < now - 2 * LEGATO
+                held.append(note)
+            elif now - self._last_chord > CHORD_MEMORY:
+                self.polyphony = 0.0  # It was a solo all along, with a stuck key.
+        for note in self._stroke:
+            if note.key_up is None and now - note.onset < LONGEST_HOLD:
+                held.append(note)
+        self.held, self._stroke, self._onset = held[-MOST_HELD:], stroke, now
+        self.polyphony += RATE * (together - self.polyphony)
