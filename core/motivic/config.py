@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from motivic.lines import LineSettings
+from motivic.miner import MinerSettings
 from motivic.motives import MotiveSettings
 from motivic.notes import NoteSettings
 from motivic.phrases import PhraseSettings
@@ -14,6 +15,7 @@ from motivic.settings import Settings
 class Config(Settings, frozen=True):
     notes: NoteSettings = NoteSettings()
     lines: LineSettings = LineSettings()
+    miner: MinerSettings = MinerSettings()
     phrases: PhraseSettings = PhraseSettings()
     motives: MotiveSettings = MotiveSettings()
     levels_rate: Annotated[float, Meta(ge=0, le=60)] = 4.0

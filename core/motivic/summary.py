@@ -1,32 +1,73 @@
-"""Folds events into the `summary`."""
+"""Folds events into the `summary`, which ranks and selects among them and adds nothing."""
 
+from collections import deque
 from collections.abc import Iterable
 
 from motivic import events
-from motivic.events import Event, NoteName
+from motivic.events import Event, NoteName, Occurrence, RankedMotive
+from motivic.tune import P
 
 
 class Collector:
-    """Keeps all that it is told or, given a `limit`, that many boundaries and the known motives."""
+    """Keeps all that it is told or, given a `limit`, only recent music and known motives.
+
+    The limit counts boundaries, and the notes of each motive's occurrences.
+    """
 
     def __init__(self, limit: int | None = None) -> None:
         self._limit = limit
         self._boundaries: dict[NoteName, None] = {}
+        self._motives: dict[int, tuple[events.Motive, deque[Occurrence]]] = {}
 
-    def add(self, said: Iterable[Event]) -> None:
-        for event in said:
-            if type(event) is events.Boundary and event.level == "phrase":
-                self._boundaries[event.onset, event.pitch] = None
-            elif type(event) is events.Revision:
-                self._boundaries.update(dict.fromkeys(event.added))
-                for name in event.removed:
-                    self._boundaries.pop(name, None)
+    def add(self, event: Event) -> None:
+        if type(event) is events.Boundary:
+            if event.level == "phrase" and event.line == 0:
+                self._add_boundary((event.onset, event.pitch))
+        elif type(event) is events.Motive:
+            if event.phase in ("discovered", "completed"):
+                self._add_occurrences(event)
+        elif type(event) is events.Revision:
+            for name in event.removed:
+                self._boundaries.pop(name, None)
+            for name in event.added:
+                self._add_boundary(name)
+        elif type(event) is events.Forgotten and self._limit:
+            self._motives.pop(event.id, None)
 
     def summary(self, t: float, notes_read: int, last_onset: float | None) -> events.Summary:
+        motives = [
+            RankedMotive(id=e.id, name=e.name, salience=e.salience, occurrences=tuple(occurrences))
+            for e, occurrences in self._motives.values()
+        ]
         return events.Summary(
             t=t,
             notes_read=notes_read,
             last_onset=last_onset,
             boundaries=tuple(sorted(self._boundaries)),
-            motives=(),
+            motives=select(motives),
         )
+
+    def _add_boundary(self, name: NoteName) -> None:
+        self._boundaries[name] = None
+        if self._limit and len(self._boundaries) > self._limit:
+            del self._boundaries[next(iter(self._boundaries))]
+
+    def _add_occurrences(self, event: events.Motive) -> None:
+        if event.id in self._motives:
+            _, occurrences = self._motives[event.id]
+        else:
+            occurrences = deque(maxlen=self._limit and max(2, self._limit // len(event.notes)))
+        occurrences += [*event.earlier, event.notes]
+        self._motives[event.id] = event, occurrences
+
+
+def select(motives: list[RankedMotive]) -> tuple[RankedMotive, ...]:
+    chosen = []
+    for motive in sorted(motives, key=lambda motive: -motive.salience):
+        notes = {note for occurrence in motive.occurrences for note in occurrence}
+        size = sum(map(len, motive.occurrences)) / len(motive.occurrences)
+        peers = [(n, s) for _, n, s in chosen if 1 / P.scale < s / size < P.scale]
+        covered = set().union(*[n for n, _ in peers])
+        if len(notes & covered) < P.over * len(notes) and len(peers) < P.most:
+            chosen.append((motive, notes, size))
+    return tuple(motive for motive, _, _ in chosen)

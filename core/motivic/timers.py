@@ -1,6 +1,7 @@
 """The stages' timers, on a clock that is passed in and never runs backwards."""
 
 import math
+from collections.abc import Callable
 from typing import Protocol
 
 
@@ -9,6 +10,18 @@ class Timed(Protocol):
     """When `fire` is due; infinity while nothing is."""
 
     def fire(self, t: float) -> None: ...
+
+
+class Alarm:
+    """A timer that is no stage's own."""
+
+    def __init__(self, ring: Callable[[float], None]) -> None:
+        self.deadline = math.inf
+        self._ring = ring
+
+    def fire(self, t: float) -> None:
+        self.deadline = math.inf
+        self._ring(t)
 
 
 class Timers:

@@ -173,7 +173,7 @@ class Miner:
         """A general pattern's many occurrences make up for its few bits."""
         found, budget = line.constructs[-1], self._settings.budget
         if budget and len(found) > budget:
-            self._dropped["constructs over budget"] += len(found) - budget
+            self._dropped["construct_over_budget"] += len(found) - budget
             ranked = sorted(found.items(), key=lambda x: -x[1][0] - log2(x[0].bit_count()))
             line.constructs[-1] = dict(ranked[:budget])
 

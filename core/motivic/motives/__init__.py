@@ -1,7 +1,7 @@
 """Patterns become the few motives that are worth a cue."""
 
-from motivic.settings import Settings
+from motivic.motives.catalog import Sheaves
+from motivic.motives.motives import Motives
+from motivic.motives.settings import MotiveSettings
 
-
-class MotiveSettings(Settings, frozen=True):
-    pass
+__all__ = ["MotiveSettings", "Motives", "Sheaves"]

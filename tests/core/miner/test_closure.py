@@ -12,9 +12,7 @@ from tests.core.miner.tunes import EXHAUSTIVE, letters, line, patterns, words
 
 def brute_force(lines):
     """Try every set of places; keep what they share if it occurs nowhere else and cannot grow."""
-    described = {
-        (n.channel, i): set(n.description) for notes in lines for i, n in enumerate(notes)
-    }
+    described = {(n.channel, i): set(n.description) for notes in lines for i, n in enumerate(notes)}
 
     def shared(ends, offset):
         return set.intersection(*(described.get((c, i + offset), set()) for c, i in ends))
@@ -106,7 +104,7 @@ def test_the_budget_is_kept_and_what_it_cuts_is_counted():
     miner = Miner(MinerSettings(budget=4), dropped)
     sizes = [len(miner.hear(n).constructs[-1]) for n in line(rng.choices(range(60, 64), k=200))]
     assert max(sizes) == 4
-    assert dropped["constructs over budget"] > 0
+    assert dropped["construct_over_budget"] > 0
 
 
 def test_lines_that_take_turns_find_each_other_and_old_notes_are_forgotten():
