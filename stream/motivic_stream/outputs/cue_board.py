@@ -11,7 +11,6 @@ NOTE_OFF, NOTE_ON, CONTROLLER = 0x80, 0x90, 0xB0
 FULL_DENSITY = 20.0
 """Notes a second at which the `density` controller is at its top."""
 LEVELS: tuple[str, ...] = get_args(Level)
-CUE_TYPES = (events.Boundary, events.Silence, events.Motive, events.Cycle, events.Levels)
 
 Switch: TypeAlias = tuple[int, int]
 """A note or a controller: its status byte and its number."""
@@ -24,7 +23,7 @@ class CueBoard:
     def __init__(self, settings: CueSettings) -> None:
         self._settings = settings
         self._holders: dict[Switch, dict[Hashable, float]] = {}
-        self._levels: dict[Switch, int] = {}
+        self._levels: dict[Switch, dict[Hashable, int]] = {}
 
     @property
     def deadline(self) -> float:
@@ -84,9 +83,14 @@ class CueBoard:
         for level in LEVELS:
             value = _byte(getattr(event, level) / (FULL_DENSITY if level == "density" else 1))
             for switch in self._switches(event, level):
-                if self._levels.get(switch) != value:
-                    self._levels[switch] = value
-                    yield *switch, value
+                # Of several players, the highest counts, or the controller would jump about.
+                players = self._levels.setdefault(switch, {})
+                before = max(players.values(), default=0)
+                players[event.source, event.channel] = value
+                if not value:
+                    del players[event.source, event.channel]
+                if (highest := max(players.values(), default=0)) != before:
+                    yield *switch, highest
 
     def _switches(self, event: Event, cue: str) -> Iterator[Switch]:
         name = getattr(event, "name", None)

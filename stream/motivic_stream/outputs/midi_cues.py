@@ -1,81 +1,86 @@
 """Cues as MIDI notes and controllers, for a DAW or a lighting desk."""
 
-import contextlib
+import asyncio
 import logging
 import math
-import time
 from collections.abc import Iterable, Sequence
+from typing import Self
 
 from motivic import Event
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi.names import find_port
 from motivic_stream.midi.settings import Backend
 from motivic_stream.midi.system import MidiSystem
+from motivic_stream.outputs import Output
 from motivic_stream.outputs.complaints import Complaints
-from motivic_stream.outputs.cue_board import CUE_TYPES, CueBoard, Message
+from motivic_stream.outputs.cue_board import CueBoard, Message
 from motivic_stream.outputs.cue_settings import CueSettings
-from motivic_stream.outputs.worker import Worker
 
 log = logging.getLogger(__name__)
 
 NAME = "Motivic cues"
-QUEUE_LIMIT = 10_000
 SCAN_PERIOD = 0.5
-GRACE = 3.0
 DRAIN = 0.1
 """Seconds that the port stays open after the last message, which the driver may still hold."""
 
 
-class MidiCues(Worker[Event]):
-    """Waits for its port and opens it again after an unplug. Cues due meanwhile are dropped."""
+class MidiCues(Output):
+    """Waits for its port, and opens it again after an unplug. Cues due meanwhile are dropped."""
 
     def __init__(self, settings: CueSettings, backend: Backend = "auto") -> None:
-        super().__init__("midi_cues", limit=QUEUE_LIMIT, grace=GRACE)
-        self._wanted, self._board = settings.port, CueBoard(settings)
-        self._system = MidiSystem("out", backend, NAME)
+        super().__init__()
+        self._wanted, self._backend, self._board = settings.port, backend, CueBoard(settings)
         self._complaints = Complaints(log)
-        self.connected = self._overflowed = False
+        self._timer: asyncio.TimerHandle | None = None
+        self.connected = False
+
+    async def __aenter__(self) -> Self:
+        self._loop = asyncio.get_running_loop()
+        self._system = MidiSystem("out", self._backend, NAME)
         try:
             self._connect()
         except MotivicError:
             self._system.close()
             raise
+        self._watching = asyncio.create_task(self._watch_port())
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        self._watching.cancel()
+        if self._timer:
+            self._timer.cancel()
+        try:
+            self._play(self._board.advance(math.inf))
+            await asyncio.sleep(DRAIN)
+        finally:
+            self._system.close()
 
     def send(self, events: Sequence[Event]) -> None:
+        now = self._loop.time()
         for event in events:
-            if isinstance(event, CUE_TYPES):
-                if len(self._jobs) == QUEUE_LIMIT:
-                    self._overflowed = True
-                self._put(event)
+            self._play(self._board.hear(event, now))
+        self._set_timer()
 
-    def _work(self) -> None:
-        next_scan = 0.0
-        while not self._finished:
-            due = min(next_scan, self._board.deadline) - time.monotonic()
-            events, now = self._take(max(due, 0)), time.monotonic()
-            if now >= next_scan:
-                next_scan = now + SCAN_PERIOD
-                self._check_port()
-            if self._overflowed:  # the end of a held cue may be among those lost
-                self._overflowed = False
-                self._play(self._board.clear())
-            self._play(self._board.advance(now))
-            for event in events:
-                self._play(self._board.hear(event, now))
-        self._play(self._board.advance(math.inf))
-        time.sleep(DRAIN)
-        self._system.close()
+    def _set_timer(self) -> None:
+        # All pulses are equally long, so a new one never ends before the timer that is set.
+        if not self._timer and (deadline := self._board.deadline) < math.inf:
+            self._timer = self._loop.call_at(deadline, self._end_pulses, deadline)
 
-    def _check_port(self) -> None:
-        try:
-            if self.connected and not self._system.is_open():
-                self.connected = False
-                self._system.close_port()
-            if not self.connected:
-                self._connect()
-        except MotivicError as error:
-            self.connected = False
-            self._complaints.warn(f"cannot send MIDI cues: {error}")
+    def _end_pulses(self, deadline: float) -> None:
+        self._timer = None
+        self._play(self._board.advance(deadline))
+        self._set_timer()
+
+    async def _watch_port(self) -> None:
+        while True:
+            await asyncio.sleep(SCAN_PERIOD)
+            try:
+                if not (self.connected and self._system.is_open()):
+                    self.connected = False
+                    self._system.close_port()
+                    self._connect()
+            except MotivicError as error:
+                self._lose(error)
 
     def _connect(self) -> None:
         port: str | None = NAME
@@ -94,13 +99,14 @@ class MidiCues(Worker[Event]):
 
     def _play(self, messages: Iterable[Message]) -> None:
         for message in messages:
-            if self.connected:
-                try:
+            try:
+                if self.connected:
                     self._system.client.send_message(message)
-                    continue
-                except Exception as error:  # rtmidi's errors differ from driver to driver
-                    self._complaints.warn(f"cannot send MIDI cues: {error}")
-                    self.connected = False
-                    with contextlib.suppress(Exception):
-                        self._system.close_port()
-            self._count("unsent")
+            except Exception as error:  # rtmidi's errors differ from driver to driver
+                self._lose(error)
+            if not self.connected:
+                self.dropped["midi_cues_unsent"] += 1
+
+    def _lose(self, error: Exception) -> None:
+        self.connected = False
+        self._complaints.warn(f"cannot send MIDI cues: {error}")

@@ -1,4 +1,4 @@
-"""The base of outputs whose work may block: on a disk, a MIDI driver or another process."""
+"""The base of outputs whose work may block: on a disk, or on another process."""
 
 import asyncio
 import contextlib

@@ -30,8 +30,14 @@ def test_begun_is_held_until_the_last_motive_under_way_is_closed():
 
 def test_levels_are_sent_when_they_change():
     board = CueBoard(CueSettings())
-    assert [value for *_, value in hear(board, levels())] == [127, 0, 64, 32, 32]
+    assert [value for *_, value in hear(board, levels())] == [127, 64, 32, 32]
     assert hear(board, levels(density=99)) == [(0xB0, 105, 127)]
+
+
+def test_of_several_players_the_highest_level_is_sent():
+    board = CueBoard(CueSettings(rules=(CueRule(on="loudness", controller=7),)))
+    said = levels(loudness=1), levels(channel=3), levels(loudness=0), levels(channel=3, loudness=0)
+    assert [value for *_, value in hear(board, *said)] == [127, 32, 0]
 
 
 def test_a_rule_can_pick_a_named_motive_and_a_source():

@@ -1,8 +1,9 @@
 import asyncio
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
+from motivic_stream.outputs import midi_cues
 from motivic_stream.outputs.cue_settings import CueRule, CueSettings
 from motivic_stream.outputs.midi_cues import MidiCues
 from tests.servers import wait_for
@@ -34,18 +35,18 @@ def desk(log, *source):
         yield lambda: log.read_text().split()[1:]
 
 
-def test_a_virtual_port_gets_cues_and_is_left_with_no_note_on(jack, tmp_path):
-    cues = MidiCues(CueSettings(port="", rules=RULES), "jack")
-
-    async def run(heard):
-        async with cues:
+def test_a_virtual_port_gets_cues_and_is_left_with_no_note_on(jack, tmp_path, monkeypatch):
+    async def run(stack):
+        async with MidiCues(CueSettings(port="", rules=RULES), "jack") as cues:
+            heard = stack.enter_context(desk(tmp_path / "heard", "Motivic cues"))
             cues.send([boundary(strength=1)])
             await until(lambda: heard()[-2:] == ["90247f", "802400"])
             cues.send([motive("begun", salience=1)])
         await until(lambda: heard()[-2:] == ["90277f", "802700"])
 
-    with desk(tmp_path / "heard", "Motivic cues") as heard:
-        asyncio.run(run(heard))
+    monkeypatch.setattr(midi_cues, "DRAIN", 1)
+    with ExitStack() as stack:
+        asyncio.run(run(stack))
 
 
 def test_a_port_is_awaited_and_cleared_after_each_unplug(jack, tmp_path, caplog):
