@@ -62,7 +62,8 @@ def _motives(piece: Piece, everything: bool) -> Iterator[str]:
             line = f"  {clock(hearing.start):>9}  {names:<34}  {', '.join(filter(None, remarks))}"
             yield line.rstrip()
         if not everything and len(hearings) > HEARINGS_SHOWN:
-            yield f"    and {len(hearings) - HEARINGS_SHOWN} more, until {clock(hearings[-1].start)}"
+            more = len(hearings) - HEARINGS_SHOWN
+            yield f"    and {more} more, until {clock(hearings[-1].start)}"
     if not everything and len(motives) > MOTIVES_SHOWN:
         yield f"\n  and {counted(len(motives) - MOTIVES_SHOWN, 'more motive')}; --all lists them"
 

@@ -1,18 +1,17 @@
 // Draws each attribute's change from note to note against its moving threshold, a strip for each.
 
+import { MAX_CURVES } from "./score.js";
 import { INK, font } from "./theme.js";
-
-const MAX_STRIPS = 8;
 
 export function drawCurves({ pen, width, height, em }, seen, { from, to, now }) {
   const deltas = ofBusiestPlayer(seen.deltas);
   const names = [...new Set(deltas.flatMap((delta) => Object.keys(delta.values)))];
-  const strip = height / Math.min(names.length, MAX_STRIPS);
+  const strip = height / Math.min(names.length, MAX_CURVES);
   const x = (t) => ((t - from) / (to - from)) * width;
   pen.font = font(Math.min(0.9 * em, 0.7 * strip));
   pen.textBaseline = "middle";
   pen.lineJoin = "round";
-  names.slice(0, MAX_STRIPS).forEach((name, index) => {
+  names.slice(0, MAX_CURVES).forEach((name, index) => {
     const floor = (index + 1) * strip - 2;
     const y = (value = 0) => floor - Math.max(0, Math.min(1, value)) * (strip - 7);
     const trace = (field) => {
@@ -53,7 +52,6 @@ export function drawCurves({ pen, width, height, em }, seen, { from, to, now }) 
 function ofBusiestPlayer(deltas) {
   const players = new Map();
   for (const delta of deltas) {
-    if (delta.line !== 0) continue;
     if (!players.has(delta.channel)) players.set(delta.channel, []);
     players.get(delta.channel).push(delta);
   }

@@ -28,9 +28,11 @@ export class Gallery {
   }
 
   /** Takes names and counts from a catalog, and fills spare cards with its most salient. */
-  merge(catalog) {
+  merge({ motives, next_id }) {
+    const ids = new Set(motives.map((motive) => motive.id));
+    for (const id of this.motives.keys()) if (id < next_id && !ids.has(id)) this.motives.delete(id);
     const unheard = [];
-    for (const motive of catalog) {
+    for (const motive of motives) {
       const known = this.motives.get(motive.id);
       if (!known) unheard.push(motive);
       else Object.assign(known, motive, { count: Math.max(known.count, motive.count) });

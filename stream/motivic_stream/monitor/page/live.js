@@ -18,11 +18,11 @@ const [WIDEN, NARROW] = [0.2, 0.01];
 
 const wallClock = () => performance.now() / 1000;
 const gallery = new Gallery(byId("gallery"), CARDS);
-let playhead, range, run, state, scheduled;
+let playhead, range, last, state, scheduled;
 export let score;
 
 function startOver() {
-  [score, playhead, range] = [new Score(), new Playhead(), null];
+  [score, playhead, range, last] = [new Score(), new Playhead(), null, null];
   gallery.motives.clear();
   gallery.render();
   showLevels({});
@@ -35,9 +35,15 @@ function receive(frame) {
   }
   Object.assign(state, frame.state);
   let levels;
+  let { catalog } = frame.state;
   for (const event of frame.events) {
-    if (event.run !== run && score.notes.size) startOver();
-    run = event.run;
+    if (last && event.run !== last.run) {
+      startOver();
+      catalog = state.catalog;
+    }
+    // Releases may have been lost in a gap, and would leave notes sounding for ever.
+    if (last && event.seq > last.seq + 1) score.stop(last.t);
+    last = event;
     score.add(event);
     gallery.add(event);
     if (event.type === "levels" && !event.line) levels = event;
@@ -46,12 +52,12 @@ function receive(frame) {
   if (frame.sources[frame.source] !== "online") score.stop(playhead.latest);
   // Here and not when drawing, since a hidden tab never draws.
   score.forget(playhead.latest - KEPT_SECONDS);
-  if (frame.state.catalog) gallery.merge(frame.state.catalog.motives);
+  if (catalog) gallery.merge(catalog);
   gallery.render();
   if (levels) showLevels(levels);
   showSources(frame);
   showHealth(frame, state);
-  showNotice(frame, state, playhead.latest > 0 || score.notes.size > 0);
+  showNotice(frame, state, last !== null);
   if (frame.fresh || frame.events.length) schedule();
 }
 

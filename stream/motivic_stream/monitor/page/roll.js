@@ -17,6 +17,7 @@ export function pitchRange({ notes, spans }) {
   const cover = (pitch) => ([low, high] = [Math.min(low, pitch), Math.max(high, pitch)]);
   for (const note of notes) cover(note.pitch);
   for (const span of spans) for (const [, pitch] of span.expected) cover(pitch);
+  [low, high] = [Math.max(0, low), Math.min(127, high)];
   if (low > high) [low, high] = [60, 72];
   const margin = Math.max(2, (LEAST_PITCHES - (high - low)) / 2);
   return { low: low - margin, high: high + margin };
@@ -149,12 +150,12 @@ function labels(span) {
   return [[title, ...details.filter(Boolean)].join("  ·  "), title, String(span.id)];
 }
 
-function drawExpected({ pen, em, now, thickness, x, y, colour }, span) {
+function drawExpected({ pen, width, em, now, thickness, x, y, colour }, span) {
   pen.strokeStyle = pen.fillStyle = colour(span);
   pen.lineWidth = 2;
   span.expected.forEach(([onset, pitch], index) => {
     const [left, next] = [x(onset), span.expected[index + 1]];
-    if (onset < now || left > x(now) + 100 * em) return;
+    if (onset < now || left > width) return;
     const length = Math.max(4, next ? x(next[0]) - left - 4 : 1.6 * em);
     pill(pen, left, y(pitch) - thickness / 2, length, thickness, thickness / 4).stroke();
     pen.globalAlpha = 0.15;

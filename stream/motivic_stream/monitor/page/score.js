@@ -1,7 +1,10 @@
 // Folds events into what is drawn. Everything in it has a `start` and an `end`, in seconds.
 
 export const LANES = 4;
+export const MAX_CURVES = 8;
 const MAX_LIVE_ITEMS = 5000;
+const MAX_EARLIER = 16;
+const MAX_EXPECTED = 500;
 
 const noteKey = (channel, onset, pitch) => `${channel} ${onset} ${pitch}`;
 const playerKey = ({ id, channel, line }) => `${id} ${channel} ${line}`;
@@ -33,9 +36,16 @@ export class Score {
         if (note) note.end = event.t;
         break;
       }
-      case "deltas":
-        this.deltas.set(this.#serial++, { start: onset, end: onset, ...event });
+      case "deltas": {
+        if (line !== 0) break;
+        const delta = { start: onset, end: onset, channel, values: {}, thresholds: {} };
+        for (const name of Object.keys(event.values).slice(0, MAX_CURVES)) {
+          delta.values[name] = event.values[name];
+          delta.thresholds[name] = event.thresholds[name];
+        }
+        this.deltas.set(this.#serial++, delta);
         break;
+      }
       case "boundary":
         if (!line) this.mark(event.level, [onset, pitch], event.strength);
         break;
@@ -82,13 +92,16 @@ export class Score {
   }
 
   #addMotive(event) {
-    const { id, name, count, variation, phase, expected } = event;
+    const { id, name, variation, phase } = event;
+    const expected = event.expected.slice(0, MAX_EXPECTED);
     const begun = this.#close(playerKey(event));
     if (begun) this.spans.delete(begun.key);
     for (const note of begun?.notes ?? []) if (note.span === begun) note.span = null;
     if (phase === "abandoned") return;
-    for (const notes of event.earlier) this.addOccurrence(event.channel, notes, { id, name });
-    const about = { id, name, count, variation, expected, open: phase === "begun" };
+    for (const notes of event.earlier.slice(-MAX_EARLIER)) {
+      this.addOccurrence(event.channel, notes, { id, name });
+    }
+    const about = { id, name, variation, expected, open: phase === "begun" };
     const span = this.addOccurrence(event.channel, event.notes, about);
     if (span?.open) this.#underWay.set(playerKey(event), span);
   }

@@ -12,6 +12,7 @@ export const INK = {
 };
 
 const GOLDEN_ANGLE = 137.508;
+const MAX_NAME_LETTERS = 80;
 
 /** Depends on the id alone, and keeps neighbouring ids far apart in hue. */
 export function motiveColour(id) {
@@ -19,7 +20,7 @@ export function motiveColour(id) {
 }
 
 export function motiveTitle({ id, name }) {
-  return name || `Motive ${id}`;
+  return name?.slice(0, MAX_NAME_LETTERS) || `Motive ${id}`;
 }
 
 export function font(size, weight = 500) {

@@ -1,0 +1,88 @@
+import json
+import os
+import subprocess
+import sys
+
+import mido
+import pytest
+
+from motivic_stream import demo
+from tests.servers import MOTIVIC
+from tests.stream.samples import write_midi
+
+
+@pytest.fixture
+def song(tmp_path):
+    return write_midi(tmp_path / "song.mid", demo.messages())
+
+
+def analyze(*args):
+    done = subprocess.run([*MOTIVIC, "analyze", *args], capture_output=True, text=True)
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def test_a_bad_file_is_named_and_each_other_gets_a_fresh_analyzer(song, tmp_path):
+    (tmp_path / "bad.mid").write_text("no music")
+    done = analyze("--format", "jsonl", song, tmp_path / "bad.mid", tmp_path / "gone.mid", song)
+    assert done.returncode == 1
+    assert ["bad.mid" in done.stderr, "gone.mid" in done.stderr] == [True, True]
+    said = [json.loads(line) | {"run": ""} for line in done.stdout.splitlines()]
+    first, second = said[: len(said) // 2], said[len(said) // 2 :]
+    assert first == second
+    assert [event["seq"] for event in first] == list(range(len(first)))
+    assert (first[-1]["type"], first[-1]["source"]) == ("summary", "song")
+
+
+def test_the_default_is_a_report_with_note_names(song):
+    done = analyze(song)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("song: 0:54.5, ")
+    assert "C5 C5 G5 G5 A5 A5 G5" in done.stdout
+
+
+def test_a_file_with_no_notes_gets_every_output(tmp_path):
+    empty = write_midi(tmp_path / "empty.mid", [])
+    done = analyze(empty, "--html", tmp_path / "out", "--markers", tmp_path / "out")
+    assert (done.returncode, done.stdout) == (0, "empty: 0:00.0, 0 notes, 0 phrases, 0 motives\n")
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {
+        "empty.html",
+        "empty.marked.mid",
+    }
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_name_that_is_not_utf_8(song):
+    odd = song.rename(song.with_name(os.fsdecode(b"caf\xe9.mid")))
+    assert analyze(odd).stdout.startswith("caf\ufffd: ")
+
+
+def test_its_own_outputs_are_replaced(song, tmp_path):
+    for _ in range(2):
+        done = analyze(song, "--html", tmp_path / "a.html", "--markers", tmp_path / "a.mid")
+        assert done.returncode == 0
+    assert any(message.type == "marker" for message in mido.MidiFile(tmp_path / "a.mid"))
+
+
+@pytest.mark.parametrize("option", ["--html", "--markers"])
+def test_no_other_file_is_replaced(song, tmp_path, option):
+    music, other, link = song.read_bytes(), tmp_path / "other.mid", tmp_path / "link.mid"
+    other.write_bytes(music)
+    link.hardlink_to(song)
+    for target, cause in ((song, "to analyse"), (link, "to analyse"), (other, "not written by")):
+        done = analyze(option, target, song)
+        assert (done.returncode, cause in done.stderr) == (1, True)
+        assert target.read_bytes() == music
+
+
+def test_two_inputs_never_share_an_output(song, tmp_path):
+    twin = write_midi(tmp_path / "song.midi", [])
+    assert "would both be saved" in analyze(song, twin, "--html", tmp_path / "out").stderr
+
+
+def test_it_imports_nothing_heavy(song):
+    command = [sys.executable, "-X", "importtime", *MOTIVIC[1:], "analyze", song]
+    lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "mido" in imported
+    assert not imported & {"aiohttp", "aiomqtt", "amqtt", "asyncio", "numpy", "rich", "rtmidi"}

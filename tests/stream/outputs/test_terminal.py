@@ -1,0 +1,70 @@
+import asyncio
+import os
+
+import pytest
+
+from motivic_stream.outputs.terminal import MAX_WAITING, TerminalView
+from tests.stream.samples import boundary, cycle, motive, note, until
+
+WHEN = {"t": 61.5, "channel": 1}
+
+
+def shown(said, ends=os.pipe):
+    read, write = ends()
+
+    async def show():
+        async with TerminalView(write) as view:
+            view.send(said)
+
+    asyncio.run(show())
+    try:
+        return os.read(read, 1 << 16).decode()
+    finally:
+        os.close(read)
+        os.close(write)
+
+
+def test_a_pipe_gets_a_plain_line_for_each_cue_and_nothing_for_the_rest():
+    quiet = [note(), boundary(level="segment"), motive("begun"), motive("abandoned")]
+    assert shown([*quiet, boundary(**WHEN), motive("completed", **WHEN), cycle("ended")]) == (
+        "  1:01.5  Phrase      begins on C4\n"
+        "  1:01.5  Motive 7    3 times     C4  down a fourth\n"
+        "833:20:00.0  Ostinato    ended       3 notes, 8 rounds  (channel 2)\n"
+    )
+
+
+def test_names_stay_text_and_sources_are_told_apart():
+    text = shown([boundary(), motive("discovered", name="a\x1b[2J", source="b\nc")])
+    assert "\x1b" not in text
+    assert 'b\\nc  Motive 7 "a\\x1b[2J"' in text
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="this system has no pseudo-terminals")
+def test_a_terminal_also_gets_the_tune_as_it_is_played(monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    read, write = os.openpty()
+
+    async def show():
+        async with TerminalView(write) as view:
+            view.send([note(60), note(40, line=None), note(67)])
+            return await asyncio.to_thread(os.read, read, 1 << 16)
+
+    assert b"C4 G4" in asyncio.run(show())
+    os.close(read)
+    os.close(write)
+
+
+def test_a_reader_that_stalls_or_leaves_holds_nothing_up():
+    read, write = os.pipe()
+
+    async def flood():
+        async with TerminalView(write) as view:
+            # Far more than a pipe holds, never more than the queue does at once.
+            while not view.dropped["terminal_stalled"]:
+                view.send([boundary()] * (MAX_WAITING // 2))
+                await asyncio.sleep(0.06)
+            os.close(read)
+            await until(lambda: view.dropped["terminal_closed"])
+
+    asyncio.run(flood())
+    os.close(write)

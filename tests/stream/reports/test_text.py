@@ -1,0 +1,49 @@
+from motivic import events
+from motivic_stream.reports.piece import Piece
+from motivic_stream.reports.text import report
+from tests.stream.samples import motive, note
+
+TUNE, ANSWER = ((0.0, 65), (1.0, 69), (2.0, 70)), ((6.0, 60), (7.0, 64), (8.0, 65))
+
+
+def piece(motives=1):
+    ranked = [
+        events.RankedMotive(id=7 + i, salience=1, occurrences=(TUNE, ANSWER))
+        for i in range(motives)
+    ]
+    return Piece(
+        [
+            *(note(pitch, onset=onset, channel=1) for onset, pitch in TUNE + ANSWER),
+            motive("discovered", notes=ANSWER, earlier=(TUNE,)),
+            events.Release(t=9.0, channel=1, line=0, onset=8.0, pitch=65),
+            events.Summary(
+                source="song",
+                t=9.0,
+                notes_read=6,
+                last_onset=8.0,
+                boundaries=(TUNE[0], ANSWER[0]),
+                motives=tuple(ranked),
+            ),
+        ]
+    )
+
+
+def test_it_names_notes_times_and_variations():
+    lines = [" ".join(line.split()) for line in report(piece()).splitlines() if line]
+    assert lines == [
+        "song: 0:09.0, 6 notes, 2 phrases, 1 motive",
+        "Form 0:00.0 0:09.0",
+        "Motive 7 #" + "=" * 14 + "." * 27 + "#" + "=" * 14 + "." * 7,
+        "Motives, the most salient first",
+        "Motive 7: 3 notes, heard 2 times",
+        "0:00.0 F4 A4 Bb4",
+        "0:06.0 C4 E4 F4 down a fourth",
+        "Phrases",
+        "0:00.0 F4 A4 Bb4",
+        "0:06.0 C4 E4 F4",
+    ]
+
+
+def test_a_long_list_is_cut_unless_everything_is_asked_for():
+    assert "and 8 more motives" in report(piece(20))
+    assert report(piece(20), everything=True).count("heard 2 times") == 20
