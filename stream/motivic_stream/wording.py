@@ -1,6 +1,7 @@
 """Notes, times and variations in a musician's words. Middle C is C4."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from motivic.events import Variation
 from motivic_stream.text import printable
@@ -31,15 +32,21 @@ NOTICEABLE_TEMPO = 1.15
 
 def note_names(pitches: Sequence[int], channel: int = 1, limit: int = 16) -> str:
     """Up to `limit` names, spelt so as to lie close together on the line of fifths."""
-    shown = pitches[:limit]
     if channel == DRUM_CHANNEL:
-        names = [PADS.get(pitch, f"pad-{pitch}") for pitch in shown]
+        names = [PADS.get(pitch, f"pad-{pitch}") for pitch in pitches[:limit]]
     else:
-        # The most usual spellings come first, and so win a tie.
-        spellings = ([(7 * (p - 6) - s) % 12 + s for p in shown] for s in (3, 2, 4, 1, 5, 0, 6))
-        places = min(spellings, key=_spread)
-        names = [f"{FIFTHS[at]}{p // 12 - 1}" for at, p in zip(places, shown, strict=True)]
+        names = _spelt(pitches[: 2 * limit])[:limit]  # what follows is evidence too
     return " ".join(names) + (" ..." if len(pitches) > limit else "")
+
+
+def _spelt(pitches: Sequence[int]) -> list[str]:
+    # The most usual spellings come first, and so win a tie.
+    spellings = ([(7 * (p - 6) - s) % 12 + s for p in pitches] for s in (3, 2, 4, 1, 5, 0, 6))
+    places = min(spellings, key=_spread)
+    for at, (pitch, after) in enumerate(pairwise(pitches)):
+        if after - pitch == 1 and "b" in FIFTHS[places[at]]:
+            places[at] += 12  # a leading note: D# E, not Eb E
+    return [f"{FIFTHS[place]}{p // 12 - 1}" for place, p in zip(places, pitches, strict=True)]
 
 
 def _spread(places: list[int]) -> int:

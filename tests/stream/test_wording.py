@@ -13,6 +13,7 @@ from motivic_stream.wording import changes, clock, note_names
         ([60], "C4"),
         ([64, 66, 68, 69, 71, 75], "E4 F#4 G#4 A4 B4 D#5"),
         ([65, 67, 68, 70, 72, 73], "F4 G4 Ab4 Bb4 C5 Db5"),
+        ([72, 77, 76, 75, 76], "C5 F5 E5 D#5 E5"),
         ([0, 127], "C-1 G9"),
         ([], ""),
     ],

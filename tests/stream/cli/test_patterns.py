@@ -24,7 +24,8 @@ def test_a_json_line_for_each_closed_pattern(motivic, song):
 def test_the_text_has_note_names(motivic, song):
     running = motivic("patterns", "--dimensions", "pitch, interval", song)
     assert running.finish() == 0
-    assert "C5 D5 E5  (3 notes)\n  4 times: 0:00.5 " in running.out
+    assert "A4 B4 C5 D5 E5 C5 D5 E5  (8 notes)\n  2 times: 0:00.0 0:02.0\n" in running.out
+    assert "interval: . 2 1 2 2 -4 2 2\n" in running.out
 
 
 @pytest.mark.parametrize(("names", "cause"), [("pich", "pich"), ("beat", "--metre"), ("", "dim")])

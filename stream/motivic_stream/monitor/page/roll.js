@@ -32,7 +32,7 @@ export function drawRoll(surface, seen, view) {
     ...view,
     top,
     bottom,
-    thickness: Math.max(2.5, Math.min(row * 1.15, em * 1.1)),
+    thickness: Math.max(0.42 * em, Math.min(row * 1.3, em * 1.1)),
     x: (t) => ((t - view.from) / (view.to - view.from)) * width,
     y: (pitch) => bottom - (pitch - view.low) * row,
     colour: (span) => (!view.focus || span.id === view.focus ? motiveColour(span.id) : INK.voice),
@@ -101,7 +101,8 @@ function drawNotes({ pen, width, now = Infinity, thickness, x, y, colour }, note
   for (const note of notes.sort((a, b) => layer(a) - layer(b))) {
     if (note.start > now) continue;
     const left = Math.max(-thickness, x(note.start));
-    const length = Math.max(3, Math.min(width, x(Math.min(note.end, now))) - left - 1.5);
+    const until = (t) => Math.max(3, Math.min(width, x(Math.min(t, note.end, now))) - left - 1.5);
+    const [length, sounding] = [until(note.next), until(note.end)];
     const size = thickness * [0.55, 0.7, 1][layer(note)];
     const top = y(note.pitch) - size / 2;
     const plain = [INK.accompaniment, INK.voice, INK.melody][layer(note)];
@@ -111,23 +112,25 @@ function drawNotes({ pen, width, now = Infinity, thickness, x, y, colour }, note
       pen.fillRect(left, top, length, size);
       continue;
     }
+    pen.globalAlpha = 0.25;
+    if (sounding > length) pen.fillRect(left, top + size / 4, sounding, size / 2);
     const flash = 1 - (now - note.start) / FLASH_SECONDS;
-    if (flash > 0) {
+    if (flash > 0 && note.next > now) {
       const halo = size * 0.6;
       pen.globalAlpha = 0.35 * flash;
       pill(pen, left - halo, top - halo, length + 2 * halo, size + 2 * halo, size).fill();
     }
     pen.globalAlpha = 1;
-    pill(pen, left, top, length, size, size / 4).fill();
+    if (x(note.next) > 0) pill(pen, left, top, length, size, size / 4).fill();
   }
   pen.globalAlpha = 1;
 }
 
 function drawSpan({ pen, width, em, now = Infinity, x, colour }, span) {
   const end = span.end === Infinity ? now : span.end;
-  const [left, right] = [Math.max(-em, x(span.start)), Math.min(width + em, x(end))];
+  const [left, right] = [Math.max(-em, x(span.start)), Math.min(width + em, x(end) - 2)];
   const [top, size] = [(0.35 + span.lane * LANE_EMS) * em, (LANE_EMS - 0.25) * em];
-  const length = Math.max(0.4 * em, right - left);
+  const length = right - left;
   const hollow = span.open || span.period;
   pen.fillStyle = pen.strokeStyle = span.period ? INK.faint : colour(span);
   pen.lineWidth = 1.5;

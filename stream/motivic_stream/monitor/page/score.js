@@ -2,6 +2,8 @@
 
 export const LANES = 4;
 export const MAX_CURVES = 8;
+/** The shortest span, which has room for its motive's number. */
+const LABEL_SECONDS = 0.55;
 const MAX_LIVE_ITEMS = 5000;
 const MAX_EARLIER = 16;
 const MAX_EXPECTED = 500;
@@ -16,20 +18,14 @@ export class Score {
   /** Occurrences of motives and ostinatos; one that is under way has `open` set. */
   spans = new Map();
   #underWay = new Map();
+  #tunes = new Map();
   #serial = 0;
 
   add(event) {
     const { channel, line, onset, pitch } = event;
     switch (event.type) {
       case "note":
-        this.notes.set(noteKey(channel, onset, pitch), {
-          start: onset,
-          end: Infinity,
-          pitch,
-          line,
-          velocity: event.velocity,
-          span: null,
-        });
+        this.#addNote(event);
         break;
       case "release": {
         const note = this.notes.get(noteKey(channel, onset, pitch));
@@ -77,7 +73,8 @@ export class Score {
 
   /** Keeps a live score small, however long or dense the music. */
   forget(before) {
-    for (const items of [this.notes, this.marks, this.deltas, this.spans, this.#underWay]) {
+    const { notes, marks, deltas, spans } = this;
+    for (const items of [notes, marks, deltas, spans, this.#underWay, this.#tunes]) {
       for (const [key, item] of items) {
         if (item.end < before || items.size > MAX_LIVE_ITEMS) items.delete(key);
       }
@@ -89,6 +86,15 @@ export class Score {
     const pick = (items) => [...items.values()].filter((x) => x.end >= from && x.start <= to);
     const { notes, marks, deltas, spans } = this;
     return { notes: pick(notes), marks: pick(marks), deltas: pick(deltas), spans: pick(spans) };
+  }
+
+  #addNote({ channel, line, onset, pitch, velocity }) {
+    // `next` is when the tune moves on, though the pedal may keep this note sounding.
+    const note = { start: onset, next: Infinity, end: Infinity, pitch, line, velocity, span: null };
+    this.notes.set(noteKey(channel, onset, pitch), note);
+    if (line !== 0) return;
+    if (this.#tunes.has(channel)) this.#tunes.get(channel).next = onset;
+    this.#tunes.set(channel, note);
   }
 
   #addMotive(event) {
@@ -110,7 +116,7 @@ export class Score {
     if (!names.length) return null;
     const notes = names.flatMap((name) => this.notes.get(noteKey(channel, ...name)) ?? []);
     const start = names[0][0];
-    const end = (about.expected?.at(-1) ?? names.at(-1))[0];
+    const end = Math.max((about.expected?.at(-1) ?? names.at(-1))[0], start + LABEL_SECONDS);
     const span = this.#place({ expected: [], ...about, start, end, notes });
     // The shortest motive colours a note, so that a repeated section hides none inside it.
     for (const note of notes) {

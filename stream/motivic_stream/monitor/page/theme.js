@@ -12,11 +12,12 @@ export const INK = {
 };
 
 const GOLDEN_ANGLE = 137.508;
+const SHADES = ["0.68 0.17", "0.79 0.15", "0.86 0.11"];
 const MAX_NAME_LETTERS = 80;
 
-/** Depends on the id alone, and keeps neighbouring ids far apart in hue. */
+/** Depends on the id alone. Ids that come close in hue (5, 8 or 13 apart) differ in lightness. */
 export function motiveColour(id) {
-  return `oklch(0.77 0.15 ${Math.round((id * GOLDEN_ANGLE + 50) % 360)})`;
+  return `oklch(${SHADES[id % SHADES.length]} ${Math.round((id * GOLDEN_ANGLE + 50) % 360)})`;
 }
 
 export function motiveTitle({ id, name }) {
