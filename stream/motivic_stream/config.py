@@ -1,13 +1,18 @@
 """Reads a TOML file, or a bundled profile, into the analysis's settings and the live path's."""
 
+import os
 import re
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
+from msgspec import Meta
 
 import motivic
 from motivic_stream.errors import MotivicError
+from motivic_stream.midi.settings import InputSettings
 from motivic_stream.mqtt.settings import EmbeddedSettings, MqttSettings
+from motivic_stream.outputs.cue_settings import CueSettings
 
 MAX_FILE_BYTES = 1 << 20
 
@@ -18,8 +23,21 @@ _PROFILE_FOLDERS = (_PACKAGE / "profiles", _PACKAGE.parents[1] / "configs")  # w
 class Config(motivic.Config, frozen=True):
     name: str | None = None
     """The source's name in topics and events."""
+    osc: tuple[str, ...] = ()
+    """`HOST:PORT` of each OSC receiver."""
+    plugins: tuple[str, ...] = ()
+    """`FILE.py`, `FILE.py:FUNCTION` or an entry point's name."""
+    memory: Path | None = None
+    """The file that keeps the catalog across restarts."""
+    record: Path | None = None
+    """The folder that keeps what was played."""
+    monitor: Annotated[int, Meta(ge=0, le=65535)] | bool = False
+    """Whether to serve the monitor page, or the port to serve it on."""
+    named_motives: dict[str, Path] = {}  # noqa: RUF012 (msgspec copies it)
+    input: InputSettings = InputSettings()
     mqtt: MqttSettings = MqttSettings()
     embedded: EmbeddedSettings = EmbeddedSettings()
+    midi_cues: CueSettings = CueSettings()
 
 
 def profiles() -> dict[str, Path]:
@@ -41,11 +59,13 @@ def load_config(choice: str | Path | None = None) -> Config:
             raise MotivicError(f"{choice}: a configuration is at most {MAX_FILE_BYTES} bytes")
 
         def beside_file(_: type, value: object) -> Path:
-            if not isinstance(value, str) or "\0" in value:
+            if not isinstance(value, str):
                 raise TypeError("Expected a path in quotes")
-            return path.parent / Path(value).expanduser()
+            return path.parent / os.path.expanduser(value)  # noqa: PTH111 (never raises)
 
-        return msgspec.toml.decode(data.decode("utf-8-sig"), type=Config, dec_hook=beside_file)
+        config = msgspec.toml.decode(data.decode("utf-8-sig"), type=Config, dec_hook=beside_file)
+        plugins = [str(beside_file(Path, p)) if ".py" in p else p for p in config.plugins]
+        return msgspec.structs.replace(config, plugins=tuple(plugins))
     except FileNotFoundError:
         known = ", ".join(profiles())
         raise MotivicError(f"{choice}: no such file or profile (profiles: {known})") from None

@@ -7,6 +7,7 @@ from msgspec import Meta
 from motivic.settings import Settings
 
 Backend: TypeAlias = Literal["auto", "alsa", "jack", "coremidi", "winmm"]
+DEFAULT_VIRTUAL = "Motivic"
 
 
 class InputSettings(Settings, frozen=True):

@@ -7,6 +7,7 @@ import socket
 import ssl
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
+from typing import ClassVar
 
 import aiomqtt
 from aiomqtt.exceptions import MqttConnectError
@@ -14,7 +15,7 @@ from aiomqtt.exceptions import MqttConnectError
 from motivic_stream.errors import MotivicError
 from motivic_stream.mqtt.broker import Broker
 
-__all__ = ["Broker", "Client", "Dialler", "Refused", "subscribe"]
+__all__ = ["Broker", "Client", "Dialler", "Refused", "check", "subscribe"]
 
 RETRY_SECONDS = 0.25
 REFUSED_RETRY_SECONDS = 1.0
@@ -55,9 +56,21 @@ class Client(aiomqtt.Client):
         """Publish without waiting. `publish` spends several turns of the loop on each message."""
         self._client.publish(topic, payload, qos=int(retain), retain=retain)
 
+    async def incoming(self) -> AsyncIterator[aiomqtt.Message]:
+        """As `messages`, which starts two tasks even for a message that is already waiting."""
+        async for message in self.messages:
+            yield message
+            while not self._queue.empty():
+                yield self._queue.get_nowait()
+
     async def round_trip(self) -> None:
         """Wait until the broker has read all that was posted, with nothing for others to see."""
         await self.unsubscribe("motivic/receipt")
+
+    def say_goodbye(self) -> None:
+        """Disconnect, with no will and no waiting."""
+        self._client.on_socket_register_write = None  # so paho writes now, and not next turn
+        self._client.disconnect()
 
     def abort(self) -> None:
         """Close the socket at once. Unless it was told goodbye, the broker sends the will."""
@@ -70,17 +83,20 @@ class Client(aiomqtt.Client):
 class Dialler:
     """Makes one connection after another, and logs each change of fortune once."""
 
-    def __init__(self, broker: Broker, will: aiomqtt.Will | None = None) -> None:
-        self.broker, self._will = broker, will
-        self.problem: str | None = None
-        """Why the last try failed; None before the first, and while connected."""
+    _problems: ClassVar[dict[str, str]] = {}
+    """By broker, and shared, so that thirty sources do not report one outage thirty times."""
+
+    def __init__(
+        self, broker: Broker, will: aiomqtt.Will | None = None, *, patient: bool = False
+    ) -> None:
+        self.broker, self._will, self._patient = broker, will, patient
         self._tried = False
 
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[Client]:
         """Wait for a connection. Losing it ends the block quietly.
 
-        Raises `Refused` if the very first try is turned away, since waiting will not help.
+        Unless `patient`, raises `Refused` if the very first try is turned away.
         """
         client = await self._dial()
         try:
@@ -98,23 +114,22 @@ class Dialler:
             try:
                 client = await dial(self.broker, self._will)
             except Refused as error:
-                if first:
+                if first and not self._patient:
                     raise
                 self._report(str(error))
                 await asyncio.sleep(REFUSED_RETRY_SECONDS)
             except MotivicError as error:
-                if self.problem is None:
+                if str(self.broker) not in self._problems:
                     self._report(str(error))
             else:
-                if self.problem:
+                if self._problems.pop(str(self.broker), None):
                     log.info("connected to the broker at %s", self.broker)
-                self.problem = None
                 return client
 
     def _report(self, problem: str) -> None:
-        if problem != self.problem:
+        if problem != self._problems.get(str(self.broker)):
             log.warning("%s; trying again until it answers", problem)
-        self.problem = problem
+        self._problems[str(self.broker)] = problem
 
 
 async def dial(broker: Broker, will: aiomqtt.Will | None = None) -> Client:
@@ -122,6 +137,9 @@ async def dial(broker: Broker, will: aiomqtt.Will | None = None) -> Client:
     client = Client(broker, will)
     try:
         return await client.__aenter__()
+    except asyncio.CancelledError:
+        client.abort()
+        raise
     except aiomqtt.MqttError as error:
         client.abort()
         if isinstance(error, MqttConnectError) and error.rc != "Server unavailable":
@@ -137,21 +155,31 @@ async def dial(broker: Broker, will: aiomqtt.Will | None = None) -> Client:
         raise MotivicError(f"no broker answers at {broker} ({reason})") from None
 
 
+async def check(broker: Broker) -> None:
+    """Connect once and leave. Raises as `dial` does."""
+    client = await dial(broker)
+    client.say_goodbye()
+    client.abort()
+
+
 async def subscribe(
     broker: Broker | str,
     topics: Iterable[str],
     on_connection: Callable[[bool], None] = lambda connected: None,
+    *,
+    patient: bool = False,
 ) -> AsyncGenerator[aiomqtt.Message, None]:
     """Yield the messages on these topics for ever, through any number of outages.
 
-    `on_connection` is told True once subscribed, and False at each loss. Raises `Refused`.
+    `on_connection` is told True once subscribed, and False at each loss. Unless `patient`,
+    raises `Refused` if the first try is turned away.
     """
-    dialler = Dialler(Broker.parse(broker) if isinstance(broker, str) else broker)
+    dialler = Dialler(Broker.parse(broker) if isinstance(broker, str) else broker, patient=patient)
     filters = [(name, 0) for name in topics]
     while True:
         async with dialler.connect() as client:
             await client.subscribe(filters)
             on_connection(True)
-            async for message in client.messages:
+            async for message in client.incoming():
                 yield message
         on_connection(False)

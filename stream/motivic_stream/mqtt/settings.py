@@ -29,5 +29,5 @@ class EmbeddedSettings(Settings, frozen=True):
     """Any address but loopback needs a password."""
     port: Annotated[int, Meta(ge=0, le=65535)] = 1883
     """0 takes any free port."""
-    max_backlog: Annotated[int, Meta(ge=1 << 16)] = 4 << 20
-    """Bytes that may wait for one subscriber before it is cut off."""
+    max_backlog: Annotated[int, Meta(ge=1 << 16)] = 16 << 20
+    """Bytes that may wait for subscribers, before the one furthest behind is cut off."""

@@ -4,6 +4,7 @@ from functools import lru_cache
 from urllib.parse import quote, unquote
 
 BASE = "motivic"
+MAX_NAME_LENGTH = 255
 ONLINE, OFFLINE = b"online", b"offline"
 
 

@@ -1,0 +1,136 @@
+"""Options that several commands share, and how they overrule the configuration."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from motivic_stream.config import Config, load_config, profiles
+from motivic_stream.errors import MotivicError
+from motivic_stream.midi.settings import DEFAULT_VIRTUAL, Backend
+from motivic_stream.mqtt.topics import MAX_NAME_LENGTH
+
+Table = TypeVar("Table", bound=Struct)
+
+
+def add_config(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--config", metavar="FILE", help=f"a TOML file, or a profile: {', '.join(profiles())}"
+    )
+
+
+def add_backend(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--backend", choices=get_args(Backend), help="the MIDI system (default: auto)"
+    )
+
+
+def add_ports(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "ports", nargs="*", metavar="PORT", help="any part of a name (default: the only port)"
+    )
+    parser.add_argument(
+        "--virtual",
+        nargs="?",
+        const=DEFAULT_VIRTUAL,
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="make a port for a DAW to send to",
+    )
+    add_backend(parser)
+
+
+def add_broker(parser: ArgumentParser, default: str, name: str) -> None:
+    parser.add_argument(
+        "--broker", metavar="URL", help=f"mqtt://HOST:PORT, or mqtts:// for TLS ({default})"
+    )
+    parser.add_argument("--name", metavar="SOURCE", help=f"the name in topics (default: {name})")
+
+
+def add_outputs(parser: ArgumentParser, name: str) -> None:
+    """The options of every command that runs the live path."""
+    add_config(parser)
+    add_broker(parser, "default: start one on loopback", name)
+    add = parser.add_argument_group("more outputs").add_argument
+    add("--osc", action="append", metavar="HOST:PORT", help="send OSC too; may be repeated")
+    add(
+        "--midi-cues",
+        nargs="?",
+        const="",
+        metavar="PORT",
+        help="send cues as MIDI too (default: on a virtual port)",
+    )
+    add(
+        "--plugin",
+        action="append",
+        metavar="FILE",
+        help="pass events to FILE.py[:FUNCTION] or an installed plugin; may be repeated",
+    )
+    add(
+        "--monitor",
+        nargs="?",
+        const=True,
+        type=_port,
+        metavar="PORT",
+        help="serve the monitor page on loopback",
+    )
+    add("--quiet", action="store_true", help="print no cues in the terminal")
+    add = parser.add_argument_group("memory").add_argument
+    add(
+        "--motive",
+        action="append",
+        metavar="[NAME=]FILE",
+        help="know the tune in a short MIDI file by name; may be repeated",
+    )
+    add("--memory", type=Path, metavar="FILE", help="keep the motives across restarts")
+    add("--record", type=Path, metavar="FOLDER", help="keep what is played, as MIDI files")
+
+
+def configure(args: Namespace) -> Config:
+    """An option replaces its setting or, if it may be repeated, adds to it."""
+    config, option = load_config(args.config), vars(args).get
+    if (name := option("name", None)) is not None or (name := config.name) is not None:
+        check_name(name)
+    return _overrule(
+        config,
+        name=name,
+        osc=tuple(dict.fromkeys([*config.osc, *(option("osc") or ())])),
+        plugins=(*config.plugins, *(option("plugin") or ())),
+        memory=option("memory"),
+        record=option("record"),
+        monitor=option("monitor"),
+        named_motives=config.named_motives | dict(map(_named_file, option("motive") or ())),
+        input=_overrule(
+            config.input, backend=option("backend"), ports=tuple(option("ports") or ()) or None
+        ),
+        mqtt=_overrule(config.mqtt, broker=option("broker")),
+        midi_cues=_overrule(config.midi_cues, port=option("midi_cues")),
+    )
+
+
+def check_name(name: str) -> str:
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise MotivicError(f"a source's name has from 1 to {MAX_NAME_LENGTH} characters")
+    if name != name.encode(errors="replace").decode():
+        raise MotivicError(f"the name {name!r} is not UTF-8 text: give another with --name")
+    return name
+
+
+def _overrule(table: Table, **given: Any) -> Table:
+    return replace(table, **{key: value for key, value in given.items() if value is not None})
+
+
+def _named_file(text: str) -> tuple[str, Path]:
+    name, _, path = text.partition("=")
+    if not path or Path(text).is_file():
+        return Path(text).stem, Path(text)
+    return name, Path(path)
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 65536):
+        raise ArgumentTypeError(f"{text!r} is not a port number")
+    return int(text)

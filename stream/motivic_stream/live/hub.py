@@ -1,0 +1,141 @@
+"""Where sources meet outputs: gives each source a performer, and hands on what they all say."""
+
+import asyncio
+import gc
+import logging
+import os
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+
+from motivic import Analyzer, Collector, Event
+from motivic_stream.config import Config
+from motivic_stream.errors import MotivicError
+from motivic_stream.live import control
+from motivic_stream.live.clock import StreamClock
+from motivic_stream.live.health import HealthMeter, Losses
+from motivic_stream.live.performer import Performer
+from motivic_stream.mqtt.choice import open_broker
+from motivic_stream.outputs import Output
+from motivic_stream.outputs.complaints import Complaints
+from motivic_stream.outputs.mqtt import Mqtt
+from motivic_stream.state import State
+from motivic_stream.storage.memory import Memory
+from motivic_stream.storage.recorder import Recorder
+from motivic_stream.storage.themes import read_theme
+
+log = logging.getLogger(__name__)
+
+STATE_SECONDS = 1.0
+"""How often health is measured, and a changed catalog published."""
+
+
+class Hub:
+    def __init__(self, config: Config, mqtt: Mqtt, others: Sequence[Output]) -> None:
+        self.config, self.mqtt = config, mqtt
+        self.memory = Memory(config.memory) if config.memory else None
+        self.recorder = Recorder(config.record) if config.record else None
+        self.outputs = [output for output in (mqtt, *others, self.memory, self.recorder) if output]
+        self._themes = [read_theme(*named, config) for named in config.named_motives.items()]
+        for theme in self._themes:
+            theme.teach(Analyzer(config))  # an unfit one is refused now, not when a source comes
+        self._meters: dict[Performer, HealthMeter] = {}
+        self._timers: dict[Performer, asyncio.TimerHandle] = {}
+        self._losses, self._faults = Losses(), Complaints(log)
+
+    def add(self, name: str, clock: StreamClock, *, whole: bool = False) -> Performer:
+        """Begin a source. Its summary covers recent music or, for a file, the `whole`."""
+        if name in self.mqtt.publishers:
+            raise MotivicError(f"two sources are called {name!r}")
+        performer = Performer(name, self, partial(self._new_analyzer, name, whole), clock)
+        self.mqtt.add_source(name, partial(control.answer, performer))
+        self._meters[performer] = HealthMeter(performer)
+        self._tick(performer)
+        return performer
+
+    def send(self, events: Sequence[Event]) -> None:
+        self._tell(lambda output: output.send(events))
+
+    def retain(self, source: str, state: State) -> None:
+        self._tell(lambda output: output.retain(source, state))
+
+    def finish(self) -> None:
+        for performer, timer in self._timers.items():
+            timer.cancel()
+            performer.finish()
+            self._publish_health(performer)
+
+    def _new_analyzer(self, name: str, whole: bool) -> Analyzer:
+        collector = Collector() if whole else None
+        analyzer = Analyzer(self.config, source=name, run=os.urandom(4).hex(), collector=collector)
+        if self.memory:
+            self.memory.restore(analyzer)
+        for theme in self._themes:
+            theme.teach(analyzer)
+        return analyzer
+
+    def _tell(self, news: Callable[[Output], None]) -> None:
+        for output in self.outputs:
+            try:
+                news(output)
+            except Exception as error:
+                output.dropped["output_failures"] += 1
+                self._faults.warn(f"the {type(output).__name__} output failed: {error!r}")
+
+    def _tick(self, performer: Performer) -> None:
+        """Each source has its own beat, so that many are never measured in one turn of the loop."""
+        loop = asyncio.get_running_loop()
+        self._timers[performer] = loop.call_later(STATE_SECONDS, self._tick, performer)
+        performer.publish_catalog()
+        self._publish_health(performer)
+
+    def _publish_health(self, performer: Performer) -> None:
+        # Copied in one step, since some outputs count in a thread of their own.
+        dropped = sum((Counter(dict(output.dropped)) for output in self.outputs), Counter[str]())
+        connected = self.mqtt.publishers[performer.name].connected
+        if health := self._meters[performer].news(dropped, connected):
+            self.retain(performer.name, health)
+            self._losses.report(sum((each.dropped for each in self._meters), dropped))
+
+
+@asynccontextmanager
+async def open_hub(config: Config, *, quiet: bool, needs_broker: bool) -> AsyncIterator[Hub]:
+    """Open the broker and the outputs. Leaving sums up each source, and flushes."""
+    others = _outputs(config, quiet)
+    async with AsyncExitStack() as stack:
+        broker = await stack.enter_async_context(
+            open_broker(config.mqtt, config.embedded, may_be_absent=not needs_broker)
+        )
+        hub = Hub(config, Mqtt(broker, config.mqtt), others)
+        for output in reversed(hub.outputs):  # MQTT closes first, so no slow plugin holds it up
+            await stack.enter_async_context(output)
+        stack.callback(hub.finish)
+        gc.freeze()  # the libraries stay for good, so no collection need pause to look at them
+        yield hub
+
+
+def _outputs(config: Config, quiet: bool) -> list[Output]:
+    """Each is imported only if it is wanted."""
+    outputs: list[Output] = []
+    if config.osc:
+        from motivic_stream.outputs.osc import Osc
+
+        outputs += map(Osc, config.osc)
+    if config.midi_cues.port is not None:
+        from motivic_stream.outputs.midi_cues import MidiCues
+
+        outputs.append(MidiCues(config.midi_cues, backend=config.input.backend))
+    if config.plugins:
+        from motivic_stream.outputs.plugins import Plugin
+
+        outputs += map(Plugin, config.plugins)
+    if config.monitor is not False:
+        from motivic_stream.monitor import Monitor
+
+        outputs.append(Monitor(None if config.monitor is True else config.monitor))
+    if not quiet:
+        from motivic_stream.outputs.terminal import TerminalView
+
+        outputs.append(TerminalView())
+    return outputs

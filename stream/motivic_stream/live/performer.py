@@ -1,0 +1,121 @@
+"""One source in the live loop: its analyzer, that analyzer's timers, and its state."""
+
+import asyncio
+import logging
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+from motivic import Analyzer, Event, events
+from motivic_stream.live.clock import StreamClock
+from motivic_stream.state import Input
+
+if TYPE_CHECKING:
+    from motivic_stream.live.hub import Hub
+
+log = logging.getLogger(__name__)
+
+_CHANGE_THE_CATALOG = (events.Motive, events.Forgotten)
+
+
+class Performer:
+    def __init__(
+        self, name: str, hub: "Hub", new_analyzer: Callable[[], Analyzer], clock: StreamClock
+    ) -> None:
+        self.name, self.clock = name, clock
+        self.analyzer = new_analyzer()
+        self.dropped: Counter[str] = Counter()
+        """What was shed on the way to the analyzer, by cause."""
+        self.worst_delay = 0.0
+        """From a message's arrival until the outputs had its events, since the last report."""
+        self._hub, self._new_analyzer = hub, new_analyzer
+        self._input: Input | None = None
+        self._catalog_changed, self._finished = True, False
+        self._timer_for = math.inf
+        self._timer: asyncio.TimerHandle | None = None
+        self._loop = asyncio.get_running_loop()
+
+    def feed(self, message: Sequence[int], t: float, arrived: float) -> None:
+        """Take a message with its time on the stream's clock, and its arrival on the monotonic."""
+        self.clock.set(t)
+        self._analyse(self.analyzer.feed, message, t)
+        self.worst_delay = max(self.worst_delay, monotonic() - arrived)
+        if recorder := self._hub.recorder:
+            recorder.record(self.name, message, t)
+
+    def set_input(self, state: Input) -> None:
+        if state == self._input:
+            return
+        if self._input and self._input.connected and not state.connected:
+            self.release_all()
+        self._input = state
+        self._hub.retain(self.name, state)
+
+    def release_all(self) -> None:
+        """End the held notes, whose releases may never come."""
+        t = self.clock.now()
+        self._analyse(self.analyzer.release_all, t)
+        if recorder := self._hub.recorder:
+            recorder.release_all(self.name, t)
+
+    def reset(self) -> None:
+        self._analyse(self.analyzer.reset, self.clock.now())
+        self._catalog_changed = True
+        self.publish_catalog()
+
+    def set_sensitivity(self, sensitivity: float) -> None:
+        self.analyzer.set_sensitivity(sensitivity)
+
+    def name_motive(self, id: int, name: str) -> None:
+        self.analyzer.name_motive(id, name)
+        self._catalog_changed = True
+        self.publish_catalog()
+
+    def publish_catalog(self) -> None:
+        if self._catalog_changed:
+            self._catalog_changed = False
+            self._hub.retain(self.name, self.analyzer.catalog())
+
+    def expect(self, t: float) -> None:
+        """Say when the next message is due, so that no timer can run ahead of it."""
+        self.clock.horizon = t
+        self._set_timer()
+
+    def finish(self) -> None:
+        self._analyse(self.analyzer.finish)
+        self._finished = True
+        self.publish_catalog()
+
+    def _analyse(self, step: Callable[..., list[Event]], *args: Any) -> None:
+        if self._finished:
+            return
+        try:
+            said = step(*args)
+        except Exception:
+            log.exception("the analysis of %r failed, and starts afresh", self.name)
+            self.dropped["analysis_failures"] += 1
+            self.analyzer, said = self._new_analyzer(), []
+        if said:
+            self._hub.send(said)
+            if not self._catalog_changed:
+                self._catalog_changed = any(type(event) in _CHANGE_THE_CATALOG for event in said)
+        self._set_timer()
+
+    def _set_timer(self) -> None:
+        deadline = self.analyzer.next_deadline()
+        # A timer that is too early only looks again, which is cheaper than moving it each time.
+        if deadline is not None and deadline <= self.clock.horizon and deadline < self._timer_for:
+            if self._timer:
+                self._timer.cancel()
+            self._timer = self._loop.call_later(self.clock.seconds_until(deadline), self._fire)
+            self._timer_for = deadline
+
+    def _fire(self) -> None:
+        self._timer, self._timer_for = None, math.inf
+        deadline = self.analyzer.next_deadline()
+        if deadline is not None and self.clock.has_reached(deadline):
+            self._analyse(self.analyzer.advance, deadline)
+        else:
+            self._set_timer()

@@ -1,0 +1,75 @@
+"""Carries messages from a MIDI driver's thread into the loop, with the times they were played."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from time import monotonic
+
+from motivic_stream.sources.sink import UNUSED, RateLimit, Sink
+
+MAX_WAITING = 50_000
+BATCH = 64
+"""Messages analysed before the loop has a turn at publishing."""
+MAX_LAG_SECONDS = 0.25
+CATCH_UP = 1.001
+
+
+class Stamper:
+    """Ties the driver's deltas, which are the more exact, to the monotonic clock.
+
+    The driver's time is run a little fast and never let past the present, so it cannot drift.
+    """
+
+    def __init__(self) -> None:
+        self._last: float | None = None
+
+    def stamp(self, delta: float, now: float) -> float:
+        t = now if self._last is None else self._last + max(0.0, delta) * CATCH_UP
+        self._last = min(now, max(t, now - MAX_LAG_SECONDS))
+        return self._last
+
+
+class Inlet:
+    """The stream's clock starts when the inlet is made."""
+
+    def __init__(self, sink: Sink, max_rate: int) -> None:
+        self._sink, self._limit = sink, RateLimit(max_rate)
+        self._loop, self._start = asyncio.get_running_loop(), monotonic()
+        self._waiting: deque[tuple[list[int], float, float]] = deque()
+        self._woken, self._latest = False, 0.0
+
+    def receiver(self) -> Callable[[tuple[list[int], float], object], None]:
+        """An rtmidi callback, for one opening of one port."""
+        stamper, dropped = Stamper(), self._sink.dropped
+        # Made now, since the loop may be reading the counts when the thread first adds to one.
+        dropped.update(input_rate=0, input_overflow=0)
+
+        def receive(event: tuple[list[int], float], _: object) -> None:
+            (message, delta), now = event, monotonic()
+            t = stamper.stamp(delta, now)
+            if not message or message[0] in UNUSED:
+                return
+            if not self._limit.admits(message, now):
+                dropped["input_rate"] += 1
+            elif len(self._waiting) >= MAX_WAITING:
+                dropped["input_overflow"] += 1
+            else:
+                self._waiting.append((message, t - self._start, now))
+                if not self._woken:
+                    self._woken = True
+                    self._loop.call_soon_threadsafe(self._take_batch)
+
+        return receive
+
+    def drain(self, count: int = MAX_WAITING) -> None:
+        for _ in range(min(count, len(self._waiting))):
+            message, t, arrived = self._waiting.popleft()
+            self._latest = max(self._latest, round(t, 4))
+            self._sink.feed(message, self._latest, arrived)
+
+    def _take_batch(self) -> None:
+        self.drain(BATCH)
+        self._woken = False
+        if self._waiting:
+            self._woken = True
+            self._loop.call_soon(self._take_batch)

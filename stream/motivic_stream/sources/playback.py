@@ -1,0 +1,35 @@
+"""A file as a live source. The messages keep the file's own times, so speed changes no event."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from time import monotonic
+
+from motivic_stream.live.clock import StreamClock
+from motivic_stream.live.hub import Hub
+from motivic_stream.state import Input
+
+TURN_SECONDS = 0.005
+"""How long playback may keep the loop to itself when it is behind."""
+CONNECT_SECONDS = 5.0
+
+
+async def play(
+    hub: Hub, name: str, messages: Iterable[tuple[float, Sequence[int]]], speed: float
+) -> None:
+    performer = hub.add(name, StreamClock(speed), whole=True)
+    performer.expect(0.0)
+    performer.set_input(Input(connected=True, name=name))
+    publisher = hub.mqtt.publishers[name]
+    with suppress(TimeoutError):
+        await asyncio.wait_for(publisher.wait_until_connected(), CONNECT_SECONDS)
+    start = turn = monotonic()
+    for t, message in messages:
+        performer.expect(t)
+        due, now = start + t / speed, monotonic()
+        if due > now or now > turn + TURN_SECONDS:
+            await asyncio.sleep(due - now)
+            await publisher.wait_for_room()
+            now = turn = monotonic()
+        performer.feed(message, t, now)
+    await publisher.wait_for_room(0)

@@ -1,0 +1,45 @@
+"""What a live source feeds, and the limit on how fast."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Protocol
+
+from motivic_stream.state import Input
+
+NOTE_OFF, NOTE_ON, KEY_PRESSURE, CONTROLLER, PRESSURE, BEND = 0x80, 0x90, 0xA0, 0xB0, 0xD0, 0xE0
+SYSEX, TIME_CODE, ACTIVE_SENSING = 0xF0, 0xF1, 0xFE
+
+UNUSED = frozenset(
+    [kind + channel for kind in (KEY_PRESSURE, PRESSURE, BEND) for channel in range(16)]
+    + [SYSEX, TIME_CODE, ACTIVE_SENSING, *range(0x80)]
+)
+"""First bytes of messages that the analysis has no use for. They are dropped at the door."""
+VITAL_CONTROLLERS = frozenset([6, 64, 66, 98, 99, 100, 101, *range(120, 128)])
+"""Pedals, MPE's configuration, and All Notes Off with its kin."""
+
+
+class Sink(Protocol):
+    dropped: Counter[str]
+
+    def feed(self, message: Sequence[int], t: float, arrived: float) -> None: ...
+
+    def set_input(self, state: Input) -> None: ...
+
+
+class RateLimit:
+    """So many messages in each second. Clock and knobs have their own, smaller allowance, so that
+    a flood of them never costs a note."""
+
+    def __init__(self, rate: int) -> None:
+        self._rate, self._ends = rate, 0.0
+        self._left = {True: 0, False: 0}
+
+    def admits(self, message: Sequence[int], now: float) -> bool:
+        if now >= self._ends:
+            self._ends, self._left = now + 1, {True: self._rate, False: self._rate // 4}
+        kind = message[0] & 0xF0
+        vital = kind in (NOTE_OFF, NOTE_ON) or (
+            kind == CONTROLLER and len(message) > 1 and message[1] in VITAL_CONTROLLERS
+        )
+        self._left[vital] -= 1
+        return self._left[vital] >= 0
