@@ -39,7 +39,7 @@ export function drawRoll(surface, seen, view) {
   };
   drawGrid(plot);
   drawMarks(plot, seen.marks);
-  drawNotes(plot, seen.notes);
+  drawNotes(plot, seen);
   for (const span of seen.spans) {
     if (span.lane < LANES) drawSpan(plot, span);
     if (span.open) drawExpected(plot, span);
@@ -96,19 +96,21 @@ function drawMarks({ pen, em, top, bottom, x }, marks) {
   }
 }
 
-function drawNotes({ pen, width, now = Infinity, thickness, x, y, colour }, notes) {
+function drawNotes({ pen, width, now = Infinity, thickness, x, y, colour, focus }, seen) {
+  const focused = new Set(seen.spans.flatMap((span) => (span.id === focus && span.notes) || []));
   const layer = (note) => (note.line === 0 ? 2 : note.line === null ? 0 : 1);
-  for (const note of notes.sort((a, b) => layer(a) - layer(b))) {
+  for (const note of seen.notes.sort((a, b) => layer(a) - layer(b))) {
     if (note.start > now) continue;
     const left = Math.max(-thickness, x(note.start));
-    const until = (t) => Math.max(3, Math.min(width, x(Math.min(t, note.end, now))) - left - 1.5);
+    const until = (t) => Math.max(4, Math.min(width, x(Math.min(t, note.end, now))) - left - 1.5);
     const [length, sounding] = [until(note.next), until(note.end)];
     const size = thickness * [0.55, 0.7, 1][layer(note)];
     const top = y(note.pitch) - size / 2;
     const plain = [INK.accompaniment, INK.voice, INK.melody][layer(note)];
-    pen.fillStyle = note.span && layer(note) ? colour(note.span) : plain;
+    const span = focused.has(note) ? { id: focus } : layer(note) && note.span;
+    pen.fillStyle = span ? colour(span) : plain;
     if (layer(note) < 2) {
-      pen.globalAlpha = note.span && layer(note) ? 0.7 : 0.7 + note.velocity / 420;
+      pen.globalAlpha = span ? 0.7 : 0.7 + note.velocity / 420;
       pen.fillRect(left, top, length, size);
       continue;
     }
