@@ -1,7 +1,4 @@
 import json
-import shutil
-import subprocess
-from pathlib import Path
 
 import msgspec
 import pytest
@@ -9,9 +6,10 @@ from jsonschema import Draft7Validator
 
 from motivic import Analyzer
 from motivic_stream import schemas
+from tests.project.tools import ROOT, from_npm
 from tests.stream import samples
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = ROOT / "docs"
 ASYNCAPI = json.loads((DOCS / "asyncapi.json").read_text())
 
 
@@ -34,10 +32,7 @@ def test_the_documents_are_current(tmp_path, monkeypatch):
 
 
 def test_the_document_is_valid_asyncapi_3():
-    root = shutil.which("npm") and subprocess.check_output(["npm", "root", "-g"], text=True)
-    official = Path((root or "").strip(), "@asyncapi/specs/schemas/3.0.0-without-$id.json")
-    if not official.exists():
-        pytest.skip("AsyncAPI's schema is not installed (npm install -g @asyncapi/specs)")
+    official = from_npm("@asyncapi/specs", "schemas/3.0.0-without-$id.json")
     validator = Draft7Validator(json.loads(official.read_text()))
     validator.validate(ASYNCAPI)
     assert not validator.is_valid(ASYNCAPI | {"operations": {"note": {"action": "shout"}}})

@@ -44,6 +44,7 @@ class Plugin(Worker[tuple[float, Event]]):
         self._loaded: Loaded | None = None
         self._wanted = plugin_host.EVENT_TYPES
         self._process: BaseProcess | None = None
+        self._given_up = False
         self._errors, self._delays, self._deaths = (Complaints(log) for _ in range(3))
 
     async def __aenter__(self) -> Self:
@@ -57,8 +58,7 @@ class Plugin(Worker[tuple[float, Event]]):
             elif self._loaded.hopeless:
                 raise MotivicError(f"cannot load the plugin {self._spec}: {self._loaded.error}")
         except BaseException:
-            self._closing.set()
-            self._kill()
+            self._give_up()
             raise
         return self
 
@@ -68,7 +68,7 @@ class Plugin(Worker[tuple[float, Event]]):
             if self._thread.is_alive():
                 log.warning("plugin %s did not finish within %g s", self._spec, GRACE)
         finally:
-            self._kill()
+            self._give_up()
 
     def send(self, events: Sequence[Event]) -> None:
         now = time.monotonic()
@@ -87,17 +87,17 @@ class Plugin(Worker[tuple[float, Event]]):
             except (EOFError, OSError):
                 fault = "exited"
             self._kill()
-            if fault is None:
-                return
+            if fault is None or self._given_up:
+                return None
             self._loaded = self._loaded or Loaded(error=fault)
             if self._closing.is_set():
-                return
+                return self._deaths.warn(f"plugin {self._spec} {fault}")
             self._count("restarts")
             self._deaths.warn(f"plugin {self._spec} {fault}; starting it again")
             if time.monotonic() - started > 2 * HUNG:
                 pause = FIRST_RESTART
             if self._closing.wait(pause):
-                return
+                return None
             pause = min(2 * pause, SLOWEST_RESTART)
 
     def _run(self) -> str | None:
@@ -141,6 +141,11 @@ class Plugin(Worker[tuple[float, Event]]):
         if not child.poll(HUNG):
             raise TimeoutError
         return child.recv()
+
+    def _give_up(self) -> None:
+        self._given_up = True
+        self._closing.set()
+        self._kill()
 
     def _kill(self) -> None:
         if self._process:

@@ -9,12 +9,13 @@ from pathlib import Path
 
 import pytest
 
+from motivic import Analyzer
 from motivic.catalog import Catalog, KnownMotive
 from motivic_stream import MotivicError
 from motivic_stream.storage import memory
 from motivic_stream.storage.memory import Memory
 from tests.servers import wait_for
-from tests.stream.samples import until
+from tests.stream.samples import played, until
 
 VERSION_1 = Path(__file__).with_name("memory-v1.json")
 CATALOG = Catalog(
@@ -41,6 +42,31 @@ def test_version_1_is_read_and_written_unchanged(tmp_path):
     assert [(m.id, m.name, m.drum) for m in catalogs["piano"].motives] == [(5, "call", False)]
     keep(tmp_path / "new.json", **catalogs)
     assert (tmp_path / "new.json").read_text() == VERSION_1.read_text()
+
+
+def restored(path):
+    async def run():
+        async with Memory(path) as held:
+            held.restore(analyzer)
+
+    analyzer = Analyzer(source="piano")
+    asyncio.run(run())
+    return analyzer
+
+
+def test_a_motive_of_version_1_is_recognised_at_once(path):
+    analyzer = restored(path)
+    said = [event for t, message in played([4]) for event in analyzer.feed(message, t)]
+    *_, last = (event for event in said + analyzer.finish() if event.type == "motive")
+    assert (last.id, last.name, last.phase, last.count) == (5, "call", "completed", 5)
+    assert analyzer.catalog().next_id == 12
+
+
+def test_a_motive_that_cannot_be_played_is_damage(path):
+    path.write_text(path.read_text().replace(",60]", ",600]"))
+    with pytest.raises(MotivicError, match=r"damaged.*pitch"):
+        restored(path)
+    assert ",600]" in path.read_text()
 
 
 def test_other_sources_a_link_and_the_permissions_are_kept(path, tmp_path):
