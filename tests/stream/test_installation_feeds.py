@@ -4,6 +4,8 @@ import json
 import os
 import signal
 import socket
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -89,6 +91,14 @@ def test_bad_plugins_harm_neither_the_events_nor_a_good_plugin(replay, subscribe
     assert [int(line[4:]) for line in show.out.splitlines() if line.startswith("seq ")] == every
     assert all(f"{name}.py" in show.err for name in ("spins", "raises", "crashes"))
     assert len(show.err.splitlines()) < 15
+
+
+def test_a_plugin_does_not_run_the_launching_script_again(mosquitto, tmp_path):
+    (tmp_path / "launch.py").write_text("from motivic_stream.cli import main\nprint('up')\nmain()")
+    (tmp_path / "last.py").write_text("def on_event(e): e.type == 'summary' and print('down')")
+    command = [sys.executable, "-u", "launch.py", "demo", "--speed=inf", "--plugin=last.py"]
+    command += ["--quiet", "--monitor=0", "--broker", mosquitto.url]
+    assert subprocess.check_output(command, cwd=tmp_path).split() == [b"up", b"down"]
 
 
 @pytest.mark.parametrize("ending", ["Ctrl-C", "kill"])

@@ -7,8 +7,10 @@ could not be stopped when it hangs, and would take the show with it when it cras
 import asyncio
 import logging
 import multiprocessing
+import sys
 import time
 from collections.abc import Sequence
+from importlib.machinery import ModuleSpec
 from multiprocessing.process import BaseProcess
 from typing import Any, Self
 
@@ -45,6 +47,9 @@ class Plugin(Worker[tuple[float, Event]]):
         self._wanted = plugin_host.EVENT_TYPES
         self._process: BaseProcess | None = None
         self._given_up = False
+        # A spawned process first runs its parent's script, unless that is a module of this name.
+        main = sys.modules["__main__"]
+        main.__spec__ = main.__spec__ or ModuleSpec("__main__", None)
         self._errors, self._delays, self._deaths = (Complaints(log) for _ in range(3))
 
     async def __aenter__(self) -> Self:
