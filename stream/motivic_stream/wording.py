@@ -14,7 +14,7 @@ PADS = {
         "snare": (37, 38, 40),
         "clap": (39,),
         "tom": (41, 43, 45, 47, 48, 50),
-        "hi-hat": (42, 44, 46),
+        "hi-hat": (22, 26, 42, 44, 46),  # electronic kits send 22 and 26 for its edge
         "crash": (49, 52, 55, 57),
         "ride": (51, 53, 59),
     }.items()

@@ -3,10 +3,10 @@
 It only subscribes, and waits for a broker that is not there yet.
 """
 
-import asyncio
 from argparse import ArgumentParser, Namespace
 
 from motivic_stream.config import load_config
+from motivic_stream.live.loop import run_until_stopped
 from motivic_stream.monitor import Monitor
 from motivic_stream.monitor.relay import relay
 from motivic_stream.monitor.server import DEFAULT_PORT
@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     config = load_config(args.config)
     url = args.broker or config.mqtt.broker or f"mqtt://127.0.0.1:{config.embedded.port}"
-    asyncio.run(_serve(Broker.parse(url, config.mqtt), args.port))
+    run_until_stopped(_serve(Broker.parse(url, config.mqtt), args.port))
     return 0
 
 

@@ -26,11 +26,13 @@ class Piece:
         assert isinstance(summary, events.Summary)
         self.events, self.summary = said, summary
         self.notes: dict[NoteName, events.Note] = {}
+        self.channels: set[int] = set()
         self.duration = 0.0
         self._variations: dict[tuple[int, NoteName], Variation] = {}
         for event in said:
             if type(event) is events.Note:
                 self.notes.setdefault((event.onset, event.pitch), event)
+                self.channels.add(event.channel)
             elif type(event) is events.Release:
                 self.duration = event.t
             elif type(event) is events.Motive and event.phase in ("discovered", "completed"):

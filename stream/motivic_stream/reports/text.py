@@ -1,6 +1,5 @@
 """The report that a musician reads: the motives, where each is heard, and the phrases."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from motivic import events
@@ -57,7 +56,7 @@ def _motives(piece: Piece, everything: bool) -> Iterator[str]:
         for hearing in hearings[: None if everything else HEARINGS_SHOWN]:
             names = note_names([pitch for _, pitch in piece.tune(hearing)], hearing.channel, 8)
             remarks = [changes(hearing.variation) if hearing.variation else ""]
-            if hearing.channel != 1:
+            if len(piece.channels) > 1:
                 remarks.append(f"channel {hearing.channel}")
             line = f"  {clock(hearing.start):>9}  {names:<34}  {', '.join(filter(None, remarks))}"
             yield line.rstrip()
@@ -76,7 +75,7 @@ def _ostinatos(piece: Piece, everything: bool) -> Iterator[str]:
         yield "Ostinatos" + ("" if len(shown) == len(ended) else f", the longest of {len(ended)}")
     for cycle in sorted(shown, key=lambda cycle: cycle.t):
         size = f"{counted(cycle.rounds, 'round')} of {counted(cycle.period, 'note')}"
-        where = "" if cycle.channel == 1 else f", channel {cycle.channel}"
+        where = f", channel {cycle.channel}" if len(piece.channels) > 1 else ""
         yield f"  until {clock(cycle.t)}: {size}{where}"
 
 
@@ -89,9 +88,8 @@ def _phrases(piece: Piece, everything: bool) -> Iterator[str]:
             lines.setdefault(player, []).append([])
         if player in lines:
             lines[player][-1].append(note)
-    voices = Counter(channel for channel, _ in lines)
     for number, ((channel, line), phrases) in enumerate(sorted(lines.items(), key=_by_channel)):
-        title = "Phrases" + (f", channel {channel}" if len(voices) > 1 else "")
+        title = "Phrases" + (f", channel {channel}" if len(piece.channels) > 1 else "")
         yield ("\n" if number else "") + title + (f", voice {line + 1}" if line else "")
         times = [f"{clock(phrase[0].onset):>9}" for phrase in phrases]
         if everything or len(phrases) <= PHRASES_SPELT_OUT:
