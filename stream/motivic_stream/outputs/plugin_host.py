@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import inspect
+import io
 import multiprocessing
 import os
 import signal
@@ -48,11 +49,21 @@ class Handled:
     error: str = ""
 
 
+class Terminal(io.TextIOWrapper):
+    """Clears the rest of each line, where the live view may have drawn the tune."""
+
+    def write(self, text: str) -> int:
+        super().write(text.replace("\n", "\x1b[K\n"))
+        return len(text)
+
+
 def serve(spec: str, parent: Connection) -> None:
     # Ctrl-C and systemd signal every process; the parent ends this one after the last event.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: None)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    if sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
+        sys.stdout = Terminal(sys.stdout.buffer, sys.stdout.encoding, line_buffering=True)
     try:
         handler = load(spec)
     except (MotivicError, SyntaxError) as error:

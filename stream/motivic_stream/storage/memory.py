@@ -49,6 +49,8 @@ class Memory(Worker[None]):
     async def __aenter__(self) -> Self:
         with contextlib.ExitStack() as on_failure:
             try:
+                if self._path.exists():
+                    read(self._path)  # so that no lock is left beside a file given by mistake
                 on_failure.enter_context(self._lock)
                 if self._path.exists():
                     self._catalogs = read(self._path)
@@ -112,8 +114,10 @@ class Memory(Worker[None]):
 
 
 def read(path: Path) -> dict[str, Catalog]:
-    if not path.is_file() or path.stat().st_size > SIZE_LIMIT:
-        raise _damaged(path, f"it must be a file of at most {SIZE_LIMIT >> 20} MB")
+    if not path.is_file():
+        raise MotivicError(f"the memory is kept in a file, and {path} is not one")
+    if path.stat().st_size > SIZE_LIMIT:
+        raise _damaged(path, f"over {SIZE_LIMIT >> 20} MB")
     try:
         text = path.read_text(encoding="utf-8-sig")
         version = msgspec.json.decode(text, type=Header).motivic_memory
@@ -123,7 +127,9 @@ def read(path: Path) -> dict[str, Catalog]:
                 " it is left as it is"
             )
         return msgspec.json.decode(text, type=Contents).sources
-    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+    except UnicodeDecodeError:
+        raise _damaged(path, "not UTF-8 text") from None
+    except (RecursionError, msgspec.DecodeError) as error:
         raise _damaged(path, error) from None
 
 

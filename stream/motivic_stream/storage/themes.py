@@ -31,6 +31,8 @@ class Theme:
 def read_theme(name: str, path: str | Path, config: Config | None = None) -> Theme:
     """The file's melody as the analyzer hears it live: of several channels, the highest."""
     path = Path(path).expanduser()
+    if not name.strip():
+        raise MotivicError(f"the motive in {path} has an empty name")
     analyzer = Analyzer(config)
     said: list[events.Event] = []
     for t, message in read_midi(path):

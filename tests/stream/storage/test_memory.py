@@ -100,6 +100,7 @@ def test_a_damaged_or_newer_file_is_reported_and_left(path, data, cause):
     with pytest.raises(MotivicError, match=cause):
         keep(path, piano=CATALOG)
     assert path.read_bytes() == data
+    assert list(path.parent.iterdir()) == [path]
 
 
 def test_a_slow_disk_does_not_hold_up_the_caller(path, monkeypatch):

@@ -19,6 +19,11 @@ def test_the_melody_is_taken_and_timed_from_its_first_note(tmp_path, under):
     assert (theme.notes, theme.drum) == (MELODY, False)
 
 
+def test_a_name_cannot_be_empty(tmp_path):
+    with pytest.raises(MotivicError, match="empty name"):
+        read_theme("", write_midi(tmp_path / "a.mid", played([0])))
+
+
 def test_drums_alone_are_a_drum_motive(tmp_path):
     theme = read_theme("fill", write_midi(tmp_path / "a.mid", played([0], channel=9)))
     assert (theme.notes, theme.drum) == (MELODY, True)
