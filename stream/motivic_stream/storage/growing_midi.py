@@ -35,6 +35,10 @@ class GrowingMidi:
             self.close()
             raise
 
+    @property
+    def is_empty(self) -> bool:
+        return self.size == self._empty_size
+
     def append(self, messages: Iterable[tuple[float, Sequence[int]]]) -> None:
         """Write past the track's end, lengthen the track, and only then move its end."""
         data = bytearray()
@@ -57,7 +61,7 @@ class GrowingMidi:
         """Cut off whatever a failed write left behind, and leave no file without a message."""
         with self._file:
             self._file.truncate(self.size)
-        if self.size == self._empty_size:
+        if self.is_empty:
             self.path.unlink()
 
     def _write(self, at: int, data: bytes | bytearray) -> None:

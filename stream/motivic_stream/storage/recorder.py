@@ -134,7 +134,6 @@ class Tape:
                 suffix = f"_{number:03}" if number > 1 else ""
                 file = GrowingMidi(self._folder / f"{stem}{suffix}.mid", t)
                 break
-        log.info("recording to %s", file.path)
         return file
 
     def _end_file(self) -> None:
@@ -144,7 +143,10 @@ class Tape:
     def _write(self) -> None:
         if self._file and self._unwritten:
             self._check_space()
+            first = self._file.is_empty
             self._file.append(self._unwritten)
+            if first:
+                log.info("recording to %s", self._file.path)
             self._unwritten = []
 
     def _check_space(self) -> None:

@@ -67,9 +67,10 @@ def test_a_port_is_awaited_and_cleared_after_each_unplug(jack, tmp_path, caplog)
 
 def test_the_command_sends_the_default_cues(jack, mosquitto, motivic, tmp_path):
     tune = write_midi(tmp_path / "tune.mid", played())
-    options = "--speed=10", "--backend=jack", "--midi-cues=Desk", "--broker", mosquitto.url
+    (config := tmp_path / "jack.toml").write_text('input.backend = "jack"')
+    options = "--speed=10", "--config", config, "--midi-cues=Desk", "--broker", mosquitto.url
     with desk(tmp_path / "heard") as heard:
         show = motivic("replay", tune, *options)
-        wait_for(lambda: {"9026", "9027", "9028", "b06a"} <= {m[:4] for m in heard()}, "cues")
         assert show.finish() == 0
+        wait_for(lambda: {"9026", "9027", "9028", "b06a"} <= {m[:4] for m in heard()}, "cues")
         wait_for(lambda: {m[2:4]: m[4:] for m in heard()}["27"] == "00", "the end of `begun`")
