@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib.util import find_spec
 
 import pytest
@@ -94,6 +94,13 @@ class Running(subprocess.Popen):
         self.terminate()
         return self.finish()
 
+    def end(self):
+        """Gently if possible: JACK stalls for seconds when one of its clients is killed."""
+        self.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            self.wait(15)
+        self.kill()
+
 
 @pytest.fixture
 def motivic(tmp_path):
@@ -103,7 +110,7 @@ def motivic(tmp_path):
     def start(*args, **options):
         started.append(Running(args, tmp_path / f"motivic-{len(started)}", **options))
         stack.enter_context(started[-1])
-        stack.callback(started[-1].kill)
+        stack.callback(started[-1].end)
         return started[-1]
 
     with ExitStack() as stack:

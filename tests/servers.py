@@ -1,5 +1,6 @@
 """Real servers and clients on loopback and free ports, for tests and benchmarks."""
 
+import asyncio
 import json
 import os
 import secrets
@@ -13,7 +14,7 @@ from pathlib import Path
 
 import paho.mqtt.client as paho
 
-PATIENCE = 60.0
+PATIENCE = 10.0
 MOTIVIC = [sys.executable, "-m", "motivic_stream"]
 
 
@@ -38,6 +39,14 @@ def wait_for(condition, what="the condition", timeout=PATIENCE):
     return value
 
 
+async def until(condition, timeout=PATIENCE):
+    """As `wait_for`, inside an event loop."""
+    async with asyncio.timeout(timeout):
+        while not (value := condition()):
+            await asyncio.sleep(0.01)
+    return value
+
+
 def answers(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
@@ -50,15 +59,15 @@ class Mosquitto:
         self.port = free_port()
         self.url = f"mqtt://127.0.0.1:{self.port}"
         self.process = None
-        self._config = Path(folder, f"mosquitto-{self.port}.conf")
+        self.config = Path(folder, f"mosquitto-{self.port}.conf")
         # Started by root, it would become a user who cannot read the test's files.
         user = "user root" if hasattr(os, "geteuid") and os.geteuid() == 0 else ""
-        self._config.write_text(
+        self.config.write_text(
             f"{user}\nset_tcp_nodelay true\nlistener {self.port} 127.0.0.1\n{settings}\n"
         )
 
     def start(self):
-        command = [find_program("mosquitto"), "-c", self._config]
+        command = [find_program("mosquitto"), "-c", self.config]
         self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
         wait_for(lambda: answers(self.port), "Mosquitto")
         return self
@@ -84,7 +93,7 @@ class Jack:
 
     def start(self):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        server = ["jackd", "--no-realtime", "--sync", "--timeout", "5000", "-n", self.name]
+        server = ["jackd", "--no-realtime", "--sync", "-n", self.name]
         self.process = subprocess.Popen([*server, "-d", "dummy", "-r48000", "-p128"], **quiet)
         ready = ["jack_wait", "--wait", "--timeout", str(int(PATIENCE))]
         subprocess.run(ready, env=os.environ | self.env, check=True, **quiet)

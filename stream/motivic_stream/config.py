@@ -77,7 +77,7 @@ def load_config(choice: str | Path | None = None) -> Config:
         raise MotivicError(f"{choice}: nested too deeply to be a configuration") from None
     except msgspec.ValidationError as error:
         raise MotivicError(f"{choice}: {_explain(str(error))}") from None
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, ValueError) as error:
         raise MotivicError(f"{choice}: not valid TOML: {error}") from None
 
 
@@ -102,4 +102,7 @@ def _explain(error: str) -> str:
     key = f"{place}.{unknown[1]}" if place else unknown[1]
     misplaced = [known for known in keys() if known.rpartition(".")[2] == unknown[1]]
     close = misplaced or get_close_matches(key.lower(), keys(), n=1)
-    return f"unknown setting `{key}`" + (f"; did you mean `{close[0]}`?" if close else "")
+    if not close:
+        return f"unknown setting `{key}`"
+    where = ", above the first table" if place and "." not in close[0] else ""
+    return f"unknown setting `{key}`; did you mean `{close[0]}`{where}?"

@@ -1,6 +1,7 @@
 """Options that several commands share, and how they overrule the configuration."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -102,7 +103,7 @@ def configure(args: Namespace) -> Config:
         memory=option("memory"),
         record=option("record"),
         monitor=option("monitor"),
-        named_motives=config.named_motives | dict(map(_named_file, option("motive") or ())),
+        named_motives=_with_motives(config.named_motives, option("motive") or ()),
         input=_overrule(
             config.input, backend=option("backend"), ports=tuple(option("ports") or ()) or None
         ),
@@ -123,11 +124,15 @@ def _overrule(table: Table, **given: Any) -> Table:
     return replace(table, **{key: value for key, value in given.items() if value is not None})
 
 
-def _named_file(text: str) -> tuple[str, Path]:
-    name, _, path = text.partition("=")
-    if not path or Path(text).is_file():
-        return Path(text).stem, Path(text)
-    return name, Path(path)
+def _with_motives(configured: dict[str, Path], given: Iterable[str]) -> dict[str, Path]:
+    motives = dict(configured)
+    for text in given:
+        name, _, path = text.partition("=")
+        if not (name and path) or Path(text).is_file():
+            name, path = Path(text).stem, text
+        if motives.setdefault(name, Path(path)) != Path(path):
+            raise MotivicError(f"two motives are called {name!r}: write --motive NAME=FILE")
+    return motives
 
 
 def _port(text: str) -> int:

@@ -96,7 +96,7 @@ async def hear_forwarders(hub: Hub, names: Sequence[str]) -> None:
         if not connected:
             for remote in remotes.values():
                 remote.show_loss("lost the broker")
-        elif not remotes:
+        else:
             log.info("waiting for `motivic forward` to send to %s", hub.mqtt.broker)
 
     for name in dict.fromkeys(names):

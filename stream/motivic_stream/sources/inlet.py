@@ -24,7 +24,7 @@ class Stamper:
         self._last: float | None = None
 
     def stamp(self, delta: float, now: float) -> float:
-        t = now if self._last is None else self._last + max(0.0, delta) * CATCH_UP
+        t = now if self._last is None or delta <= 0 else self._last + delta * CATCH_UP
         self._last = min(now, max(t, now - MAX_LAG_SECONDS))
         return self._last
 

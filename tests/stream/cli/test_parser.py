@@ -1,0 +1,63 @@
+import subprocess
+import sys
+
+import pytest
+
+from motivic_stream.cli import main
+from motivic_stream.cli.parser import BROKEN_PIPE, COMMANDS
+from tests.pianist import tune, write_midi
+from tests.servers import MOTIVIC
+
+
+def run(capsys, *args):
+    with pytest.raises(SystemExit) as exit:
+        main(args)
+    return exit.value.code, *capsys.readouterr()
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_has_help(capsys, command):
+    status, out, _ = run(capsys, command, "--help")
+    assert status == 0
+    assert out.startswith(f"usage: motivic {command}")
+
+
+def test_no_command_lists_them(capsys):
+    status, out, err = run(capsys)
+    assert (status, out) == (2, "")
+    assert all(command in err for command in COMMANDS)
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["replay", "a.mid", "--speed", "nan"], "not a number above 0"),
+        (["replay", "a.mid", "--speed", "0"], "not a number above 0"),
+        (["replay", "a.mid", "--monitor", "70000"], "not a port number"),
+        (["replay", "a.mid", "--name", ""], "from 1 to 255 characters"),
+        (["replay", "a.mid", "--motive", "a/x.mid", "--motive", "b/x.mid"], "two motives"),
+        (["replay", "\x1b[2J\n.mid"], r"\x1b[2J\n.mid"),
+        (["forward"], "--broker"),
+    ],
+)
+def test_a_mistake_ends_on_a_line_that_names_it(capsys, args, cause):
+    status, out, err = run(capsys, *args)
+    assert status in (1, 2)
+    assert out == ""
+    assert cause in err.splitlines()[-1]
+
+
+def test_a_closed_pipe_is_no_error(tmp_path):
+    path = write_midi(tmp_path / "long.mid", tune(times=200))
+    command = [*MOTIVIC, "analyze", "--format", "jsonl", path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == BROKEN_PIPE
+
+
+def test_reading_the_configuration_loads_no_network_library():
+    code = "import sys, motivic_stream.cli, motivic_stream.config; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"asyncio", "aiomqtt", "amqtt", "aiohttp", "rtmidi", "ssl"} & set(loaded)

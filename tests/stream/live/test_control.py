@@ -1,0 +1,56 @@
+import json
+
+import pytest
+
+from tests.pianist import tune, write_midi
+from tests.servers import wait_for
+
+
+@pytest.fixture
+def ask(motivic, mosquitto, subscriber, tmp_path):
+    """Sends a request to a source that has found a motive and is now resting."""
+    path = write_midi(tmp_path / "hall.mid", [*tune(), (9000, [0x90, 60, 80])])
+    subscriber.client.publish("motivic/hall/request/reset", retain=True, qos=1).wait_for_publish()
+    motivic("replay", path, "--speed", 20, "--broker", mosquitto.url)
+    subscriber.wait("catalog", lambda catalog: catalog["motives"])
+
+    def send(action, payload):
+        before = len(subscriber.payloads(f"response/{action}"))
+        data = payload if isinstance(payload, bytes) else json.dumps(payload)
+        subscriber.client.publish(f"motivic/hall/request/{action}", data)
+        return wait_for(lambda: subscriber.payloads(f"response/{action}")[before:])[0]
+
+    return send
+
+
+def test_a_reset_forgets(ask, subscriber):
+    assert subscriber.payloads("response/reset") == [], "a retained request was carried out"
+    assert ask("reset", b"")["ok"]
+    assert subscriber.payloads("catalog")[-1]["motives"] == []
+    assert subscriber.payloads("forgotten")
+
+
+def test_a_named_motive_outlives_a_reset(ask, subscriber):
+    id = subscriber.payloads("catalog")[-1]["motives"][0]["id"]
+    response = ask("name", {"id": id, "name": "Call", "transaction": "a1"})
+    assert response == {"ok": True, "error": None, "transaction": "a1"}
+    assert ask("reset", {})["ok"]
+    assert [(m["id"], m["name"]) for m in subscriber.payloads("catalog")[-1]["motives"]] == [(id, "Call")]
+
+
+def test_a_bad_request_is_told_why(ask):
+    for action, payload, why in [
+        ("sensitivity", {"value": 2}, "<= 1"),
+        ("sensitivity", {"valeu": 1}, "valeu"),
+        ("sensitivity", b"\xff", "JSON"),
+        ("name", {"id": 999, "name": "x"}, "999"),
+        ("name", b'{"id": 1, "name": "\xff"}', "UTF-8"),
+        ("reset", b'{"x":' + b"[" * 4000, ""),
+        ("reset", b" " * 5000, "at most 4096 bytes"),
+        ("dance", {}, "reset, sensitivity, name"),
+    ]:
+        response = ask(action, payload)
+        assert not response["ok"]
+        assert why in response["error"]
+    assert ask("sensitivity", {"value": "x", "transaction": 7})["transaction"] == 7
+    assert ask("sensitivity", {"value": 0.9})["ok"]
