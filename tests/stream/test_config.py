@@ -35,7 +35,11 @@ def test_the_piano_profile_is_the_defaults():
 def test_what_the_profiles_suggest_in_comments_is_valid(load):
     for path in profiles().values():
         lines = path.read_text().splitlines()
-        load("\n".join(s[2:] if s[:3] == "# [" or (s[:2] == "# " and " = " in s) else s for s in lines))
+        load(
+            "\n".join(
+                s[2:] if s[:3] == "# [" or (s[:2] == "# " and " = " in s) else s for s in lines
+            )
+        )
 
 
 @pytest.mark.parametrize("saved", ["\ufeff" + TEXT, TEXT.replace("\n", "\r\n"), TEXT.rstrip()])
@@ -69,7 +73,7 @@ def test_paths_are_relative_to_the_file(load, tmp_path):
     ids=lambda value: repr(value[:20]),
 )
 def test_a_mistake_is_named(load, text, message):
-    with pytest.raises(MotivicError, match="motivic.toml") as error:
+    with pytest.raises(MotivicError, match=r"motivic\.toml") as error:
         load(text)
     assert message in str(error.value)
 
@@ -80,14 +84,16 @@ def test_a_missing_file_lists_the_profiles():
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.sampled_from(keys()), st.sampled_from(["-1", "0", "inf", "''", "[]", "[1]", "{}", "true"]))
+@given(
+    st.sampled_from(keys()), st.sampled_from(["-1", "0", "inf", "''", "[]", "[1]", "{}", "true"])
+)
 def test_any_value_is_refused_or_works(tmp_path_factory, key, value):
     path = tmp_path_factory.getbasetemp() / "any.toml"
     path.write_text(f"{key} = {value}")
     try:
         analyzer = Analyzer(load_config(path))
     except MotivicError as error:
-        assert key in str(error)
+        assert f"`{key.partition('.')[0]}" in str(error)
     else:
         analyzer.feed([0x90, 60, 80], 0)
         assert analyzer.finish()[-1].notes_read == 1

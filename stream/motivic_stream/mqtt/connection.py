@@ -5,6 +5,7 @@ import logging
 import secrets
 import socket
 import ssl
+import threading
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from typing import ClassVar
@@ -37,6 +38,7 @@ class Client(aiomqtt.Client):
     """One connection, with an id of its own and no delay on small packets."""
 
     def __init__(self, broker: Broker, will: aiomqtt.Will | None = None) -> None:
+        self._loop_thread = threading.get_ident()
         super().__init__(
             broker.host,
             broker.port,
@@ -78,6 +80,18 @@ class Client(aiomqtt.Client):
         for outcome in (self._connected, self._disconnected):
             if outcome.done() and not outcome.cancelled():
                 outcome.exception()  # or asyncio logs that nobody looked at it
+
+    def _on_socket_register_write(self, client: object, userdata: object, sock: object) -> None:
+        # aiomqtt's own way watches the socket first, a turn later, when it may be closed.
+        if threading.get_ident() == self._loop_thread:
+            self._loop.call_soon(self._write)
+        else:
+            self._loop.call_soon_threadsafe(self._write)
+
+    def _write(self) -> None:
+        self._client.loop_write()
+        if self._client.want_write() and (sock := self._client.socket()):
+            self._loop.add_writer(sock.fileno(), self._write)
 
 
 class Dialler:

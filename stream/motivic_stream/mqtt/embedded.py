@@ -55,11 +55,16 @@ class Line(StreamReaderAdapter, StreamWriterAdapter):  # type: ignore[misc]
         if n > MAX_PAYLOAD_BYTES:
             log.warning("cut off a client that sent over %d MB at once", MAX_PAYLOAD_BYTES >> 20)
             self.transport.abort()
-        if session := self.session:
-            while session.delivered_message_queue.qsize() and not self.transport.is_closing():
-                await asyncio.sleep(0)
+        session = self.session
+        # Reading no faster than messages are passed on leaves a fast publisher to TCP.
+        while session and session.delivered_message_queue.qsize():
+            if self.transport.is_closing():
+                break
+            await asyncio.sleep(0)
+        data: bytes = await super().read(n)
+        if session:
             self._heard = monotonic()
-        return bytes(await super().read(n))
+        return data
 
     def write(self, data: bytes) -> None:
         if not self.transport.is_closing():

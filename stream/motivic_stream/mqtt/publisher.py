@@ -72,8 +72,8 @@ class Publisher:
 
     async def wait_for_room(self, waiting: int = WINDOW) -> None:
         """Lets a source that can wait, such as a file, go no faster than the broker."""
-        while self._client and len(self._queue) > waiting:
-            self._source_waits = True
+        self._source_waits = len(self._queue) > waiting
+        while self._source_waits and self._client and self._queue:
             await self._next_progress()
         self._source_waits = False
 

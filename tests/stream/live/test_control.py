@@ -35,7 +35,9 @@ def test_a_named_motive_outlives_a_reset(ask, subscriber):
     response = ask("name", {"id": id, "name": "Call", "transaction": "a1"})
     assert response == {"ok": True, "error": None, "transaction": "a1"}
     assert ask("reset", {})["ok"]
-    assert [(m["id"], m["name"]) for m in subscriber.payloads("catalog")[-1]["motives"]] == [(id, "Call")]
+    assert [(m["id"], m["name"]) for m in subscriber.payloads("catalog")[-1]["motives"]] == [
+        (id, "Call")
+    ]
 
 
 def test_a_bad_request_is_told_why(ask):

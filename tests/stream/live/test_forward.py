@@ -28,7 +28,9 @@ def strike(t, pitch):
     return [(t, [0x90, pitch, 80]), (t + 0.1, [0x80, pitch, 0])]
 
 
-def test_a_forwarded_port_survives_losing_each_link(listen, motivic, mosquitto, subscriber, plug_in):
+def test_a_forwarded_port_survives_losing_each_link(
+    listen, motivic, mosquitto, subscriber, plug_in
+):
     args = "forward", "--backend", "jack", "--broker", mosquitto.url, "--name", "room/1"
     process, piano, forwarder = listen(), plug_in(), motivic(*args)
     assert hear(subscriber, piano, 60)["source"] == "room/1"

@@ -41,7 +41,9 @@ def piece(tmp_path):
 
 
 @pytest.mark.parametrize(("notes", "speed"), [(40, "10"), (300, "100"), (6000, "inf")])
-def test_any_speed_gives_the_events_of_analyze(motivic, mosquitto, subscriber, tmp_path, notes, speed):
+def test_any_speed_gives_the_events_of_analyze(
+    motivic, mosquitto, subscriber, tmp_path, notes, speed
+):
     path = write_midi(tmp_path / "piece.mid", improvisation(notes))
     assert motivic("replay", path, "--speed", speed, "--broker", mosquitto.url).finish() == 0
     subscriber.wait("status", lambda status: status == "offline")
@@ -60,7 +62,9 @@ def test_the_embedded_broker_passes_on_everything_before_it_ends(motivic, config
 
 
 def test_a_broker_already_on_the_port_is_used(motivic, config, mosquitto, subscriber, piece):
-    process = motivic("replay", piece, "--speed", "inf", *config(f"embedded.port = {mosquitto.port}"))
+    process = motivic(
+        "replay", piece, "--speed", "inf", *config(f"embedded.port = {mosquitto.port}")
+    )
     assert process.finish() == 0
     assert f"already answers at {mosquitto.url}" in process.err
     subscriber.wait("summary")
@@ -100,7 +104,9 @@ def test_a_name_stays_within_its_own_topics(motivic, mosquitto, subscriber, piec
     assert {event["source"] for event in subscriber.events()} == {name}
 
 
-def test_two_instances_of_one_name_do_not_evict_each_other(motivic, mosquitto, subscriber, tmp_path):
+def test_two_instances_of_one_name_do_not_evict_each_other(
+    motivic, mosquitto, subscriber, tmp_path
+):
     slow = write_midi(tmp_path / "slow.mid", tune(times=100))
     first = motivic("replay", slow, "--broker", mosquitto.url, "--name", "piano")
     subscriber.wait("note")
@@ -110,7 +116,9 @@ def test_two_instances_of_one_name_do_not_evict_each_other(motivic, mosquitto, s
     assert "lost the broker" not in first.err + second.err
 
 
-def test_options_reach_osc_plugins_and_named_motives(motivic, mosquitto, subscriber, piece, tmp_path):
+def test_options_reach_osc_plugins_and_named_motives(
+    motivic, mosquitto, subscriber, piece, tmp_path
+):
     theme = write_midi(tmp_path / "theme.mid", tune(times=1))
     plugin, seen = tmp_path / "plugin.py", tmp_path / "seen"
     plugin.write_text(f"def note_down(event):\n    open({str(seen)!r}, 'w').write(event.type)\n")

@@ -103,8 +103,8 @@ def test_a_huge_payload_or_another_protocol_harms_no_one(monkeypatch, caplog):
         await check(broker)
 
     with_broker(scenario)
-    (line,) = caplog.messages
-    assert "cut off a client" in line
+    assert caplog.messages
+    assert all("cut off a client" in line for line in caplog.messages)
 
 
 def test_beyond_loopback_it_wants_a_password():

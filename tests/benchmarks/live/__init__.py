@@ -1,0 +1,1 @@
+"""Benchmarks of the live path, with real servers. Each stops by itself."""
