@@ -43,7 +43,11 @@ def main():
     analyzer = Analyzer(source=args.file.stem)
     said = [event for t, message in messages if t <= until for event in analyzer.feed(message, t)]
 
-    with chromium() as browser, open_page(browser, 1920, 1080) as page, ThreadedMonitor() as monitor:
+    with (
+        chromium() as browser,
+        open_page(browser, 1920, 1080) as page,
+        ThreadedMonitor() as monitor,
+    ):
         monitor.send([event for event in said if event.t < start])
         page.add_init_script(TIME_EACH_DRAWING)
         page.goto(monitor.url)

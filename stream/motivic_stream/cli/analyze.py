@@ -16,13 +16,14 @@ from pathlib import Path
 import msgspec
 
 from motivic import Analyzer, Collector, Config, Event
-from motivic_stream.config import load_config
+from motivic_stream.cli import options
 from motivic_stream.errors import MotivicError
 from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.progress import Progress
 from motivic_stream.reports.saving import destinations, save
 from motivic_stream.reports.text import report
 from motivic_stream.sources.files import read_midi
+from motivic_stream.storage.themes import Theme, read_theme
 
 log = logging.getLogger(__name__)
 
@@ -38,11 +39,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--html", type=Path, metavar="PATH", help="save a picture of the piece: a file or a folder")
     add("--markers", type=Path, metavar="PATH", help="save a MIDI file with markers, likewise")
     add("--metre", action="store_true", help="trust the file's bar lines")
-    add("--config", metavar="FILE", help="a TOML file, or the name of a profile")
+    add("--motive", action="append", metavar="[NAME=]FILE", help="know this tune by name")
+    options.add_config(parser)
 
 
 def run(args: Namespace) -> int:
-    config, progress, failed = load_config(args.config), Progress(len(args.files)), False
+    config, progress, failed = options.configure(args), Progress(len(args.files)), False
+    themes = [read_theme(*named, config) for named in config.named_motives.items()]
     pictures = destinations(args.html, args.files, ".html")
     marked = destinations(args.markers, args.files, ".marked.mid")
     if set(pictures.values()) & set(marked.values()):
@@ -54,7 +57,7 @@ def run(args: Namespace) -> int:
     for index, path in enumerate(args.files):
         kept: list[Event] = []
         try:
-            for share, said in _analyse(path, config, args.metre):
+            for share, said in _analyse(path, config, themes, args.metre):
                 if streams:
                     sys.stdout.buffer.write(encoder.encode_lines(said))
                 if reports:
@@ -77,11 +80,15 @@ def run(args: Namespace) -> int:
     return int(failed)
 
 
-def _analyse(path: Path, config: Config, metre: bool) -> Iterator[tuple[float, list[Event]]]:
+def _analyse(
+    path: Path, config: Config, themes: list[Theme], metre: bool
+) -> Iterator[tuple[float, list[Event]]]:
     """The file's events in batches, each with the share of the file that is done."""
     messages = read_midi(path, metre=metre)
     source = os.fsencode(path.stem).decode(errors="replace")
     analyzer = Analyzer(config, source=source, run=os.urandom(4).hex(), collector=Collector())
+    for theme in themes:
+        theme.teach(analyzer)
     feed = analyzer.feed
     for start in range(0, len(messages), BATCH):
         batch = messages[start : start + BATCH]

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from motivic.patterns import DEFAULT_DIMENSIONS, DIMENSION_NAMES, Pattern, closed_patterns
+from motivic_stream.cli import options
 from motivic_stream.config import load_config
 from motivic_stream.errors import MotivicError
 from motivic_stream.sources.files import read_midi
@@ -29,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--cycles", action="store_true", help="treat an ostinato as one pattern")
     parser.add_argument("--ornaments", action="store_true", help="let patterns skip ornaments")
     parser.add_argument("--metre", action="store_true", help="trust the file's bar lines, for beat")
-    parser.add_argument("--config", metavar="FILE", help="a TOML file, or the name of a profile")
+    options.add_config(parser)
 
 
 def run(args: Namespace) -> int:

@@ -41,9 +41,11 @@ def _labels(piece: Piece) -> list[tuple[float, str]]:
     onsets = dict.fromkeys(onset for onset, _ in piece.summary.boundaries)
     labels = [(onset, f"Phrase {number}") for number, onset in enumerate(onsets, 1)]
     for motive in piece.summary.motives:
+        # Mido writes text as Latin-1, so this is what puts a name in the file as UTF-8.
+        title = motive_title(motive.id, motive.name).encode().decode("latin-1")
         for hearing in piece.hearings(motive):
             how = changes(hearing.variation) if hearing.variation else ""
-            labels.append((hearing.start, motive_title(motive.id, None) + (how and f" ({how})")))
+            labels.append((hearing.start, title + (how and f" ({how})")))
     return labels
 
 

@@ -41,6 +41,13 @@ def test_the_default_is_a_report_with_note_names(song):
     assert "C5 C5 G5 G5 A5 A5 G5" in done.stdout
 
 
+def test_a_named_motive_has_its_name_in_report_and_markers(song, tmp_path):
+    theme = write_midi(tmp_path / "theme.mid", demo.messages()[:14])
+    done = analyze(song, "--motive", f"星={theme}", "--markers", tmp_path / "marked.mid")
+    assert 'Motive 1 "星": 7 notes' in done.stdout
+    assert 'Motive 1 "星"'.encode() in (tmp_path / "marked.mid").read_bytes()
+
+
 def test_a_file_with_no_notes_gets_every_output(tmp_path):
     empty = write_midi(tmp_path / "empty.mid", [])
     done = analyze(empty, "--html", tmp_path / "out", "--markers", tmp_path / "out")

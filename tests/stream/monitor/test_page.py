@@ -160,6 +160,18 @@ def test_the_monitor_command_shows_each_source_and_outlasts_odd_payloads(
     assert running.stop() == 0
 
 
+def test_the_demo_serves_the_page_which_keeps_the_music_when_it_ends(page, motivic, tmp_path):
+    config = tmp_path / "free-ports.toml"
+    config.write_text("monitor = 0\n[embedded]\nport = 0\n")
+    running = motivic("demo", "--config", config, "--speed", 2)
+    running.wait_to_log("Monitor: ")
+    page.goto(re.search(r"http://\S+", running.err)[0])
+    expect(page.locator("#gallery li").first).to_contain_text("Motive 1")
+    assert running.stop() == 0
+    expect(page.locator("#health")).to_have_text("finished")
+    expect(page.locator("#notice")).to_be_hidden()
+
+
 def test_the_picture_needs_no_other_file(page, motivic, tmp_path):
     piece = write_midi(tmp_path / "<b>$title é.mid", demo.messages())
     picture = tmp_path / "picture.html"

@@ -56,15 +56,15 @@ function receive(frame) {
   gallery.render();
   if (levels) showLevels(levels);
   showSources(frame);
-  showHealth(frame, state);
-  showNotice(frame, state, last !== null);
+  showHealth(frame, state, last);
+  showNotice(frame, state, last);
   if (frame.fresh || frame.events.length) schedule();
 }
 
 function lose() {
   score.stop(playhead.latest);
-  showHealth(null, {});
-  showNotice(null, {});
+  showHealth(null, {}, last);
+  showNotice(null, {}, last);
 }
 
 function schedule() {

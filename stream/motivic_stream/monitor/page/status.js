@@ -3,6 +3,8 @@
 import { byId, element } from "./dom.js";
 
 const LEVELS = ["familiarity", "surprise", "progress", "loudness"];
+/** Cut in any performance, by design: no sign of trouble. */
+const ROUTINE = ["construct_over_budget", "cue_over_rate", "other_channel"];
 const shown = new Map();
 
 /** Rebuilds an element only when what it shows has changed. */
@@ -25,11 +27,11 @@ export function showSources({ source, sources }) {
 }
 
 /** `frame` is null while the monitor is out of reach. */
-export function showHealth(frame, { input, health }) {
-  const rows = [];
+export function showHealth(frame, { input, health }, last) {
+  const rows = last?.type === "summary" ? [["", "finished"]] : [];
   const online = frame?.sources[frame.source] === "online";
   const broker = frame?.broker_connected ?? health?.broker_connected;
-  if (!frame) rows.push(["bad", "monitor lost"]);
+  if (!frame && !rows.length) rows.push(["bad", "monitor lost"]);
   if (frame?.source && !online) rows.push(["bad", "source offline"]);
   if (online && input) {
     const about = `${input.name} ${input.detail}`;
@@ -37,7 +39,7 @@ export function showHealth(frame, { input, health }) {
   }
   if (frame && broker !== undefined) rows.push(broker ? ["good", "broker"] : ["bad", "broker lost"]);
   if (online && health) {
-    const dropped = Object.entries(health.dropped);
+    const dropped = Object.entries(health.dropped).filter(([cause]) => !ROUTINE.includes(cause));
     const total = dropped.reduce((sum, [, count]) => sum + count, 0);
     rows.push(["", `${Math.round(health.notes_per_second)} notes/s`]);
     rows.push(["", `${health.delay_ms.toFixed(1)} ms`, "From a note to its events"]);
@@ -49,13 +51,14 @@ export function showHealth(frame, { input, health }) {
   );
 }
 
-export function showNotice(frame, { input }, hasNotes) {
+/** `last` is the latest event, if there has been one. */
+export function showNotice(frame, { input }, last) {
   let text = "";
-  if (!frame) text = "Motivic is not answering. Trying again…";
+  if (!frame) text = last?.type === "summary" ? "" : "Motivic is not answering. Trying again…";
   else if (frame.broker_connected === false) text = "Waiting for the broker…";
   else if (!Object.hasOwn(frame.sources, frame.source)) text = "Waiting for a source…";
   else if (input?.connected === false) text = `Waiting for ${input.name}… ${input.detail}`;
-  else if (!hasNotes) text = "Waiting for the first note…";
+  else if (!last) text = "Waiting for the first note…";
   show("notice", text ? [text] : [], String);
 }
 

@@ -12,7 +12,7 @@ export const INK = {
 };
 
 const GOLDEN_ANGLE = 137.508;
-const SHADES = ["0.68 0.17", "0.79 0.15", "0.86 0.11"];
+const SHADES = ["0.72 0.17", "0.8 0.15", "0.88 0.11"];
 const MAX_NAME_LETTERS = 80;
 
 /** Depends on the id alone. Ids that come close in hue (5, 8 or 13 apart) differ in lightness. */
