@@ -1,5 +1,6 @@
 """The live page and the picture, in a real browser."""
 
+import json
 import re
 
 import msgspec
@@ -179,7 +180,9 @@ def test_the_picture_needs_no_other_file(page, motivic, tmp_path):
     page.goto(picture.as_uri())
     expect(page.locator("h1")).to_have_text(piece.stem)
     expect(page.locator(".system")).to_have_count(3)
-    card = page.locator("#gallery li").first
+    motives = json.loads(page.locator("#piece").text_content())["motives"]
+    earliest = min(motives, key=lambda motive: motive["notes"][0])
+    card = page.locator(f"#gallery li[data-id='{earliest['id']}']")
     colour = card.evaluate("(card) => card.style.color")
     card.click()
     expect(card).to_have_attribute("aria-current", "true")
