@@ -1,30 +1,8 @@
-"""Lines are cut into segments and phrases."""
+"""Lines are cut into segments and phrases.
 
-import math
+step -> segmenter (Wilder, 3 and 4) -> live model -> hindsight model -> regrouping (Wilder, 5)
+"""
 
-from motivic.events import Emit
-from motivic.note import Note
-from motivic.settings import Settings
+from motivic.phrases.stage import Phrases, PhraseSettings
 
-
-class PhraseSettings(Settings, frozen=True):
-    sensitivity: float = 0.5
-
-
-class Phrases:
-    def __init__(self, settings: PhraseSettings, emit: Emit) -> None:
-        self.deadline = math.inf
-        self.sensitivity = settings.sensitivity
-
-    def hear(self, note: Note, t: float) -> None:
-        """Take the next note of any line, and fill in its boundary fields."""
-
-    def fire(self, t: float) -> None:
-        pass
-
-    def finish(self, t: float) -> None:
-        """Publish the revisions that still wait for hindsight."""
-
-    def progress(self, channel: int, t: float) -> float:
-        """How far the channel's melody is through its phrase, from 0 to 1."""
-        return 0.0
+__all__ = ["PhraseSettings", "Phrases"]

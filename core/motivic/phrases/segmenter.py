@@ -1,0 +1,94 @@
+"""Adaptive segmentation (Wilder, sections 3 and 4), decided on each note's onset.
+
+Departures: a delta is a first difference; pitch is in semitones; length and offset are those of the
+previous note, as the new one has not ended; the delta of offset is the gap that it leaves; and the
+final threshold stands above the mean weight, not at the bare standard deviation.
+"""
+
+from motivic.phrases.step import Step
+from motivic.phrases.threshold import WINDOW, Threshold
+
+ATTRIBUTES = ("pitch", "contour", "onset", "offset", "length", "velocity")
+PITCH, CONTOUR, ONSET, OFFSET, LENGTH, VELOCITY = range(len(ATTRIBUTES))
+
+LONGEST_GAP = 8
+"""In pulses. A longer wait counts as this long, or it would dwarf the rest of the window."""
+GAP_BONUS = 4.0
+EQUITY_PER_NOTE = 0.04
+MOST_EQUITY = 0.5
+DEVIATIONS = 1.5
+"""How far above the mean a boundary's weight is."""
+LEAST_WEIGHT = 1.0
+"""A boundary is worth at least one attribute's full weight, however even the music."""
+
+
+class Segmenter:
+    """Cuts one line into segments."""
+
+    def __init__(self) -> None:
+        self.thresholds = [Threshold() for _ in ATTRIBUTES]
+        self.weights = [0.0] * len(ATTRIBUTES)
+        self.opens = True
+        self.strength = 1.0
+        """From 0 to 1; above a half on a boundary."""
+        self._changes = (0,) * len(ATTRIBUTES)
+        self._direction = self._length = 0
+        self._contour_equity = 0.0
+        self._last_candidate = [0] * len(ATTRIBUTES)
+        self._mean = self._variance = 0.0
+
+    def hear(self, step: Step) -> None:
+        """Weigh the step into any note but a line's first."""
+        self._changes = changes = self._deltas(step)
+        self.weights = weights = [*map(Threshold.weigh, self.thresholds, changes)]
+        self._add_bonuses(step)
+
+        # 4.4, with a mean and variance that fade over the window.
+        weight = sum(weights)
+        rate = 1 / step.index if step.index < WINDOW else 1 / WINDOW
+        excess = weight - self._mean
+        self._mean += rate * excess
+        self._variance = (1 - rate) * (self._variance + rate * excess * excess)
+        level = max(self._mean + DEVIATIONS * self._variance**0.5, LEAST_WEIGHT)
+        self.opens = weight > level
+        self.strength = weight / (weight + level)
+
+    def cues(self) -> dict[str, float]:
+        """Each attribute's share of the latest weight."""
+        total = sum(self.weights)
+        return {a: w / total for a, w in zip(ATTRIBUTES, self.weights, strict=True) if w}
+
+    def curves(self) -> tuple[dict[str, float], dict[str, float]]:
+        """The latest changes and their thresholds, as shares of the window's largest change."""
+        values, levels = {}, {}
+        for name, change, threshold in zip(ATTRIBUTES, self._changes, self.thresholds, strict=True):
+            largest = threshold.ranked[-1] if threshold.ranked else 0
+            values[name] = change * 100 // largest / 100 if largest else 0.0
+            levels[name] = threshold.level * 100 // largest / 100 if largest else 0.0
+        return values, levels
+
+    def _deltas(self, step: Step) -> tuple[int, ...]:
+        """3.1, with times in milliseconds."""
+        wait = min(step.wait, LONGEST_GAP * step.pulse)
+        length = round(1000 * min(step.wait - step.rest, wait))
+        onset = round(1000 * wait)
+        direction = (step.interval > 0) - (step.interval < 0)
+        contour, growth = abs(direction - self._direction), length - self._length
+        self._direction, self._length = direction, length
+        return abs(step.interval), contour, onset, onset - length, max(growth, 0), abs(step.accent)
+
+    def _add_bonuses(self, step: Step) -> None:
+        """4.3: the longer a process ran, the more its end weighs; a gap weighs most."""
+        weights, last_candidate = self.weights, self._last_candidate
+        for attribute in (ONSET, OFFSET, LENGTH, VELOCITY):
+            if weights[attribute]:
+                equity = EQUITY_PER_NOTE * (step.index - last_candidate[attribute] - 1)
+                weights[attribute] *= 1 + min(equity, MOST_EQUITY)
+                last_candidate[attribute] = step.index
+        if self._changes[CONTOUR]:
+            weights[PITCH] *= 1 + min(self._contour_equity, MOST_EQUITY)
+            self._contour_equity = 0.0
+        else:
+            self._contour_equity += EQUITY_PER_NOTE * (1 + weights[PITCH])
+        weights[ONSET] *= GAP_BONUS
+        weights[OFFSET] *= GAP_BONUS

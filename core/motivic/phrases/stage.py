@@ -1,0 +1,78 @@
+"""The analyzer's phrase stage: hands each note to its line, and runs the lines' timers."""
+
+import math
+from typing import Annotated
+
+from msgspec import Meta
+
+from motivic.events import Emit
+from motivic.note import Note
+from motivic.phrases.line import Line
+from motivic.phrases.models import Models, shipped
+from motivic.settings import Settings
+
+FRESH_START = 12.0
+"""Seconds without a note after which a line starts anew, as for another piece."""
+USUAL_THRESHOLD = 0.38
+"""The chance from which a note opens a phrase, at the default sensitivity."""
+ODDS_RANGE = 20.0
+"""Either end of the sensitivity's scale moves the threshold's odds by this factor."""
+
+
+class PhraseSettings(Settings, frozen=True):
+    sensitivity: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    """Higher gives more phrases."""
+
+
+class Phrases:
+    def __init__(self, settings: PhraseSettings, emit: Emit, models: Models | None = None) -> None:
+        self.deadline = math.inf
+        self.sensitivity = settings.sensitivity
+        self._emit, self._models = emit, models or shipped()
+        self._lines: dict[tuple[int, int | None], Line] = {}
+        self._melodies: dict[int, Line] = {}
+
+    @property
+    def sensitivity(self) -> float:
+        return self._sensitivity
+
+    @sensitivity.setter
+    def sensitivity(self, sensitivity: float) -> None:
+        if not 0 <= sensitivity <= 1:
+            raise ValueError(f"the sensitivity must be from 0 to 1, not {sensitivity}")
+        self._sensitivity = sensitivity
+        odds = USUAL_THRESHOLD / (1 - USUAL_THRESHOLD) * math.pow(ODDS_RANGE, 1 - 2 * sensitivity)
+        self._threshold = odds / (1 + odds)
+
+    def hear(self, note: Note, t: float) -> None:
+        """Take the next note of any line, and fill in its boundary fields."""
+        line = self._lines.get((note.channel, note.line))
+        if line and note.onset - line.last.onset < FRESH_START:
+            line.hear(note, t, self._threshold)
+        else:
+            line = self._lines[note.channel, note.line] = Line(note, t, self._emit, self._models)
+        if note.line == 0:
+            self._melodies[note.channel] = line
+            self._schedule()
+
+    def fire(self, t: float) -> None:
+        for line in self._melodies.values():
+            if line.deadline <= t:
+                line.fire(t, self._threshold)
+        self._schedule()
+
+    def finish(self, t: float) -> None:
+        """Publish the revisions that still wait for hindsight."""
+        for line in self._melodies.values():
+            line.settle(t, self._threshold)
+
+    def progress(self, channel: int, t: float) -> float:
+        """How far the channel's melody is through its phrase, from 0 to 1."""
+        line = self._melodies.get(channel)
+        return line.progress(t) if line else 0.0
+
+    def _schedule(self) -> None:
+        self.deadline = math.inf
+        for line in self._melodies.values():
+            if line.deadline < self.deadline:
+                self.deadline = line.deadline
