@@ -60,7 +60,7 @@ def test_expected_notes_stand_ahead_of_the_playhead_until_abandoned(page, monito
 def test_the_gallery_counts_names_and_forgets(page, monitor):
     card = page.locator("#gallery li")
     monitor.send([note(), motive("discovered", count=2), motive("completed", count=3)])
-    expect(card).to_have_text("Motive 7\N{MULTIPLICATION SIGN}3")
+    expect(card).to_have_text("No. 7\N{MULTIPLICATION SIGN}3")
     named = KnownMotive(id=7, name=MARKUP, notes=((0, 60), (1, 62)), count=3, salience=1)
     monitor.retain("piano", Catalog(next_id=8, motives=(named,)))
     expect(card).to_contain_text(MARKUP)
@@ -82,11 +82,11 @@ def test_it_reconnects_and_starts_afresh(page):
     with ThreadedMonitor() as first:
         page.goto(first.url)
         first.send([motive("discovered")])
-        expect(page.locator("#gallery li")).to_contain_text("Motive 7")
+        expect(page.locator("#gallery li")).to_contain_text("No. 7")
     expect(page.locator("#health")).to_have_text("monitor lost")
     with ThreadedMonitor(first.port) as second:
         second.send([motive("discovered", id=1)])
-        expect(page.locator("#gallery .title")).to_have_text(["Motive 1"])
+        expect(page.locator("#gallery .title")).to_have_text(["No. 1"])
 
 
 def test_it_keeps_little_after_hours_and_rests_when_nobody_plays(page, monitor):
@@ -94,7 +94,7 @@ def test_it_keeps_little_after_hours_and_rests_when_nobody_plays(page, monitor):
         t = 5.0 * step
         said = [note(t=t, onset=t), events.Release(**WHO | {"t": t + 1}, onset=t, pitch=60)]
         monitor.send([*said, motive("discovered", t=t + 1, id=step, notes=((t, 60),))])
-    expect(page.locator("#gallery")).to_contain_text("Motive 1999")
+    expect(page.locator("#gallery")).to_contain_text("No. 1999")
     assert 0 < in_score(page, "score.notes.size + score.spans.size") < 20
     assert page.locator("#gallery li").count() == 10
     rests = """new Promise((resolve) => {
@@ -150,10 +150,10 @@ def test_the_monitor_command_shows_each_source_and_outlasts_odd_payloads(
     publish(f"{MARKUP}/motive", motive("discovered", id=2))
     expect(page.locator("#sources a")).to_have_text([MARKUP, "hall"])
     page.get_by_role("link", name="hall").click()
-    expect(page.locator("#gallery .title")).to_have_text(["Motive 1"])
+    expect(page.locator("#gallery .title")).to_have_text(["No. 1"])
     wait_for(lambda: pixels_of(page, "#roll", MELODY) > 20)
     page.get_by_role("link", name=MARKUP).click()
-    expect(page.locator("#gallery .title")).to_have_text(["Motive 2"])
+    expect(page.locator("#gallery .title")).to_have_text(["No. 2"])
     mosquitto.kill()
     expect(page.locator("#health")).to_contain_text("broker lost")
     mosquitto.start()
@@ -167,7 +167,7 @@ def test_the_demo_serves_the_page_which_keeps_the_music_when_it_ends(page, motiv
     running = motivic("demo", "--config", config, "--speed", 2)
     running.wait_to_log("Monitor: ")
     page.goto(re.search(r"http://\S+", running.err)[0])
-    expect(page.locator("#gallery li").first).to_contain_text("Motive 1")
+    expect(page.locator("#gallery li").first).to_contain_text("No. 1")
     assert running.stop() == 0
     expect(page.locator("#health")).to_have_text("finished")
     expect(page.locator("#notice")).to_be_hidden()

@@ -31,7 +31,7 @@ export function drawCurves({ pen, width, height, em }, seen, { from, to, now }) 
     pen.fill();
 
     pen.strokeStyle = pen.fillStyle = INK.phrase;
-    pen.globalAlpha = 0.5;
+    pen.globalAlpha = 0.65;
     pen.lineWidth = 1;
     trace("thresholds");
     pen.stroke();

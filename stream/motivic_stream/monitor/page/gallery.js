@@ -54,7 +54,7 @@ export class Gallery {
     }
     for (const motive of this.motives.values()) {
       const card = this.#cards.get(motive.id) ?? this.#newCard(motive, vacated.pop());
-      setText(card.querySelector(".title"), motiveTitle(motive));
+      setText(card.querySelector(".title"), motive.name ? motiveTitle(motive) : `No. ${motive.id}`);
       setText(card.querySelector(".count"), `×${motive.count}`);
       if (this.#heard.has(motive.id)) card.animate(FLASH, 900);
     }
