@@ -1,7 +1,8 @@
 """Trains the melody model: `python -m tests.training.melody DATA`.
 
-The model's features depend on its own earlier choices. So the first round follows the labels, with
-slips, and each later round adds what the model so far meets when left to itself (DAgger).
+The model's features depend on its own earlier choices. So a first model learns from playing that
+follows the labels, with slips, and each later one from all that its forerunners met when left to
+themselves (dataset aggregation).
 """
 
 import argparse
@@ -12,40 +13,54 @@ from pathlib import Path
 import numpy as np
 
 from motivic.lines import Lines, LineSettings, melody
+from motivic.lines.context import FEATURES
 from motivic.notes import Keyboard, NoteSettings
 from motivic.trees import Trees
 from tests.benchmarks import corpus
 from tests.training import boosting, textures
 
 ROUNDS = 4
-MADE_UP_PIECES = 220
+POP_COPIES, MADE_UP_PIECES = 2, 180
 """In each round."""
-POP_WEIGHT = 0.5
-"""Pop arrangements put fills above the tune, which in other music would be the tune."""
-TUNE_WEIGHT = 1.3
-"""A note missing from the tune breaks a motive, which is worse than a stray one in a rest."""
-LONGEST_INTERLUDE = 6.0
+POP_WEIGHTS, MADE_UP_WEIGHTS = (2.0, 4.0), (1.0, 2.0)
+"""Of other notes and of the tune's. A missed note also misleads the choices that follow it."""
+RISING = {
+    *("velocity", "over_next_below", "over_rival_touch", "over_highest_held", "backing_step"),
+    *("over_backing_register", "over_backing_touch", "pitch_age_in_backing", "pitch_share"),
+    "neighbour_odds",
+}
+FALLING = {"under_top"}
+"""Features that may only raise, or only lower, a note's odds: there are few songs to learn from."""
+BOOSTING = {
+    "rounds": 90,
+    "num_leaves": 28,
+    "learning_rate": 0.16,
+    "min_data_in_leaf": 400,
+    "feature_fraction": 0.4,
+    "monotone_constraints": [(name in RISING) - (name in FALLING) for name in FEATURES],
+}
 
 
-def pop_piece(piece, rng):
-    """A song without its long interludes, whose own tunes are not labelled."""
-    tune = set(piece["melody"])
-    played = corpus.perform(piece["notes"], rng.random()) if rng.random() < 0.4 else piece["notes"]
-    notes, last_tune_note = [], -np.inf
-    for index in sorted(range(len(played)), key=played.__getitem__):
-        if index in tune:
-            last_tune_note = played[index][0]
-        if played[index][0] - last_tune_note < LONGEST_INTERLUDE:
-            notes.append([*played[index][:4], index in tune])
+def pop_piece(song, rng):
+    """A song in another key and tempo, and with another balance between its parts."""
+    tune, shift, pace = set(song["melody"]), rng.randint(-6, 6), rng.uniform(0.8, 1.25)
+    touch, voicing = rng.uniform(0.7, 1.05), rng.gauss(0, 5)
+    notes = []
+    for index, (onset, length, pitch, velocity) in enumerate(song["notes"]):
+        played = min(127, max(1, round(velocity * touch + voicing * (index in tune))))
+        notes.append([onset * pace, length * pace, pitch + shift, played, index in tune])
     return notes
 
 
 def made_up_piece(tunes, rng):
     """Played by a pianist, by a sequencer, or unevenly but with nothing brought out."""
-    score, manner = textures.compose(tunes, rng), rng.random()
-    if manner < 0.55:
-        return textures.play(score, rng)
-    return score if manner < 0.78 else corpus.perform(score, rng.random())
+    manner, velocity = rng.random(), rng.randint(50, 120)
+    if manner < 0.45:
+        voicing = rng.uniform(2, 28)
+        return textures.play(textures.compose(tunes, voicing, rng), voicing, rng)
+    voicing = rng.randint(5, 45) if manner < 0.55 else 0
+    score = textures.sequence(textures.compose(tunes, voicing, rng), velocity, voicing)
+    return score if manner < 0.73 else corpus.perform(score, rng.random())
 
 
 def examples(notes, model, rng):
@@ -65,7 +80,7 @@ def examples(notes, model, rng):
         while (stage := lines if lines.deadline <= keyboard.deadline else keyboard).deadline <= t:
             stage.fire(stage.deadline)
         keyboard.feed(message, t)
-    return np.array(rows, dtype=np.float32).reshape(-1, len(melody.FEATURES)), labels
+    return np.array(rows, dtype=np.float32).reshape(-1, len(FEATURES)), labels
 
 
 def ignore(*_):
@@ -79,22 +94,17 @@ def train(data):
     tunes = [piece["notes"] for pieces in sets for piece in pieces]
     rows, labels, weights, trees = [], [], [], None
     for _ in range(ROUNDS):
-        pieces = [(pop_piece(song, rng), POP_WEIGHT) for song in songs]
-        pieces += [(made_up_piece(tunes, rng), 1) for _ in range(MADE_UP_PIECES)]
+        pieces = [(pop_piece(song, rng), POP_WEIGHTS) for song in songs * POP_COPIES]
+        pieces += [(made_up_piece(tunes, rng), MADE_UP_WEIGHTS) for _ in range(MADE_UP_PIECES)]
         for notes, weight in pieces:
             new_rows, new_labels = examples(notes, trees, rng)
             rows.append(new_rows)
             labels += new_labels
-            weights += [weight * (TUNE_WEIGHT if label else 1) for label in new_labels]
-        booster = boosting.fit(
-            np.concatenate(rows),
-            labels,
-            weights=weights,
-            rounds=60,
-            num_leaves=32,
-            learning_rate=0.2,
-        )
-        model = boosting.export(booster, melody.FEATURES)
+            weights += [weight[label] for label in new_labels]
+        booster = boosting.fit(np.concatenate(rows), labels, weights=weights, **BOOSTING)
+        if trees is None:  # Guided playing would teach later models to trust their choices too far.
+            rows, labels, weights = [], [], []
+        model = boosting.export(booster, FEATURES)
         trees = Trees(model)
     return model
 

@@ -7,22 +7,27 @@ A piece is a chain of short sections, each with an accompaniment figure of its o
 import math
 from bisect import bisect_right
 
-SECTIONS = 10
+SECTIONS = 24
+CLEAR_VOICING = 18
+"""How much louder a tune must be, to be heard under a descant."""
 CROTCHET = 0.5
 """In the tunes' own seconds."""
 TRIADS = [{(root + step) % 12 for step in (0, third, 7)} for root in range(12) for third in (3, 4)]
 BROKEN_CHORDS = [(0, 2, 1, 2), (0, 1, 2, 1), (0, 1, 2), (0, 2, 3, 2), (0, 1, 2, 3), (1, 2), (0, 3)]
 
 
-def compose(tunes, rng):
-    """A score, at an even velocity."""
+def compose(tunes, voicing, rng):
+    """A score, at an even velocity, whose tune is to be played louder by `voicing`."""
     source, notes, start = rng.choice(tunes), [], 0.0
-    register, pace = rng.gauss(73, 4), math.exp(rng.uniform(-0.7, 0.6))
+    register, pace = rng.gauss(71, 6), math.exp(rng.uniform(-0.7, 1.0))
+    descants = rng.choice((0.05, 0.05, 0.8))
     for _ in range(SECTIONS):
         if rng.random() < 0.4:
-            register = rng.gauss(73, 7)
+            register = rng.gauss(72, 8)
         tune, length = excerpt(source, register, rng)
         figures = rng.choice(TEXTURES)
+        if voicing >= CLEAR_VOICING and rng.random() < descants:
+            figures += (descant,)
         if figures and rng.random() < 0.35:
             tune, length = with_a_rest(tune, length, rng)
         section = [[*note, 64, True] for note in tune]
@@ -184,6 +189,14 @@ def counterpoint(tune, length, harmony, rng):
         t += span
 
 
+def descant(tune, length, harmony, rng):
+    """Soft notes above the tune."""
+    span, size = CROTCHET * rng.choice((0.25, 0.5, 1, 2)), rng.randint(1, 3)
+    top = max(note[2] for note in tune) + rng.randint(8, 20)
+    for i, t in pulse(length, span):
+        yield t, span, harmony.under(top, t, size)[i % size]
+
+
 TEXTURES = [
     (),
     (),
@@ -210,9 +223,14 @@ TEXTURES = [
 ]
 
 
-def play(score, rng):
+def sequence(score, velocity, voicing):
+    """In exact time, with one velocity for the tune and one for all the rest."""
+    return [[*note[:3], velocity - voicing * (not note[4]), note[4]] for note in score]
+
+
+def play(score, voicing, rng):
     """As a pianist might: the tune is louder, comes a little early, and its notes overlap."""
-    level, voicing = rng.uniform(35, 75), rng.uniform(2, 28)
+    level = rng.uniform(30, 85)
     lead, spread = rng.uniform(0, 0.035), rng.uniform(0.004, 0.016)
     overlap, unevenness = rng.uniform(-0.03, 0.09), rng.uniform(3, 8)
     swell, period, phase = rng.uniform(3, 16), rng.uniform(0.6, 3), rng.uniform(0, 6)
@@ -221,7 +239,7 @@ def play(score, rng):
         velocity = level + swell * math.sin(phase + onset / period) + rng.gauss(0, unevenness)
         early = rng.gauss(0, spread) * (3 if rng.random() < 0.05 else 1)
         if in_tune:
-            velocity, early = velocity + voicing, early + lead
+            velocity, early = velocity + voicing * rng.uniform(0.5, 1.3), early + lead
         if rng.random() < (0.75 if in_tune else 0.5):
             length += overlap + rng.gauss(0, 0.04)
         else:

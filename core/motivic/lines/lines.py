@@ -8,7 +8,7 @@ from itertools import pairwise
 from motivic import events
 from motivic.lines.drums import telling_pad
 from motivic.lines.melody import Melody
-from motivic.lines.part import MELODY, Part
+from motivic.lines.part import INNER, MELODY, Part
 from motivic.lines.settings import LineSettings
 from motivic.note import Note
 
@@ -34,6 +34,7 @@ class Lines:
         self._strokes: dict[int, list[Note]] = {}
         """The open ones by channel, the oldest first."""
         self._parts: dict[int, Part] = {}
+        melody()  # Loads its model now, so that the first note does not wait for it.
 
     def strike(self, note: Note) -> None:
         if note.channel not in self._channels:
@@ -97,10 +98,16 @@ class Lines:
                     velocity=note.velocity,
                 )
             )
+        for note in sorted(stroke, key=_melody_last) if len(stroke) > 1 else stroke:
             self._hear(note, t)
         for note in stroke:
             if note.end is not None:
                 self.release(note, t)
+
+
+def _melody_last(note: Note) -> int:
+    """Later stages know the whole chord by the time that they hear its melody note."""
+    return -1 if note.line is None else INNER - note.line
 
 
 def _is_a_run(stroke: list[Note]) -> bool:

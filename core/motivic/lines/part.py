@@ -4,7 +4,7 @@ from operator import attrgetter
 
 from motivic.lines.melody import Melody
 from motivic.lines.settings import LineSettings
-from motivic.lines.voices import Voices
+from motivic.lines.voices import Bass, InnerVoice
 from motivic.note import Note
 
 MELODY, BASS, INNER = 0, 1, 2
@@ -17,7 +17,7 @@ _pitch = attrgetter("pitch")
 class Part:
     def __init__(self, settings: LineSettings, melody: Melody) -> None:
         self._split, self._max_lines = settings.split, settings.max_lines
-        self._melody, self._voices = melody, Voices()
+        self._melody, self._bass, self._inner = melody, Bass(), InnerVoice()
         self._last_onset = 0.0
 
     def is_stale(self, t: float) -> bool:
@@ -29,17 +29,13 @@ class Part:
         notes = sorted(stroke, key=_pitch)
         split = self._split
         right_hand = notes if split is None else [note for note in notes if note.pitch >= split]
-        if right_hand and (tune := self._melody.choose(right_hand, now)):
+        tune = self._melody.choose(right_hand, now) if right_hand else None
+        if tune:
             tune.line = MELODY
             notes.remove(tune)
-        else:
-            tune = None
-        if notes and self._max_lines > BASS:
-            if (split is None or notes[0].pitch < split) and self._voices.is_bass(notes[0], now):
-                notes.pop(0).line = BASS
-            if (
-                notes
-                and self._max_lines > INNER
-                and (inner := self._voices.inner(notes, tune, now))
-            ):
-                inner.line = INNER
+        if not notes or self._max_lines <= BASS:
+            return
+        if (split is None or notes[0].pitch < split) and self._bass.takes(notes[0], now):
+            notes.pop(0).line = BASS
+        if notes and self._max_lines > INNER and self._inner.takes(notes[-1], tune):
+            notes[-1].line = INNER

@@ -12,6 +12,9 @@ MOST_HELD = 10
 RATE, SOLO = 0.05, 0.04
 """With these, one stray chord is forgotten in five strokes, and a full texture in sixty."""
 CHORD_MEMORY = 16.0
+"""Seconds without a chord, after which a key that stays down is taken to be stuck."""
+EXACT, RAGGED_RATE = 0.0025, 0.15
+"""A MIDI cable takes about a millisecond for each note of a sequenced chord."""
 
 
 class Texture:
@@ -20,6 +23,8 @@ class Texture:
         """Notes of earlier strokes whose keys are still down."""
         self.polyphony = 0.0
         """The recent share of strokes that sounded with another voice."""
+        self.raggedness = 0.5
+        """The recent share of chords whose notes were not exactly together, as under real hands."""
         self._stroke: list[Note] = []
         self._onset = self._last_chord = -math.inf
 
@@ -30,6 +35,8 @@ class Texture:
     def hear(self, stroke: list[Note], now: float) -> None:
         if together := len(stroke) > 1:
             self._last_chord = now
+            ragged = abs(stroke[0].onset - stroke[-1].onset) > EXACT
+            self.raggedness += RAGGED_RATE * (ragged - self.raggedness)
         held = []
         for note in self.held:
             if note.key_up is not None:
@@ -42,5 +49,5 @@ class Texture:
         for note in self._stroke:
             if note.key_up is None and now - note.onset < LONGEST_HOLD:
                 held.append(note)
-        self.held, self._stroke, self._onset = held[-MOST_HELD:], stroke, now
+        self.held, self._stroke, self._onset = held[-MOST_HELD:], stroke.copy(), now
         self.polyphony += RATE * (together - self.polyphony)

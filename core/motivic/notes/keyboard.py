@@ -85,8 +85,9 @@ class Keyboard:
             else:
                 del self._unsettled[key]
                 self._damp(key, t)
-        for keys in filter(None, self._sounding):
-            for key in list(keys.values()):
+        for keys in self._sounding:
+            while keys:
+                key = next(iter(keys.values()))
                 if (expires := key.note.onset + self._longest) > t:
                     deadline = min(deadline, expires)
                     break
