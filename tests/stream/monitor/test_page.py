@@ -69,6 +69,16 @@ def test_the_gallery_counts_names_and_forgets(page, monitor):
     expect(card).to_have_count(0)
 
 
+def test_cards_that_do_not_fit_scroll_and_never_overlap(page, monitor):
+    page.set_viewport_size({"width": 900, "height": 350})
+    monitor.send([motive("discovered", id=id) for id in range(10)])
+    cards = page.locator("#gallery li")
+    expect(cards).to_have_count(10)
+    assert cards.nth(2).bounding_box()["y"] >= sum(
+        cards.first.locator("canvas").bounding_box()[side] for side in ("y", "height")
+    )
+
+
 def test_it_shows_the_health_of_input_and_broker(page, monitor):
     figures = {"notes_per_second": 12, "delay_ms": 0.4, "memory_mb": 60, "dropped": {"stale": 3}}
     monitor.retain("piano", Health(broker_connected=False, **figures))

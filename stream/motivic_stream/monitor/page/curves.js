@@ -42,7 +42,7 @@ export function drawCurves({ pen, width, height, em }, seen, { from, to, now }) 
 
     const left = now === undefined ? width - 4.2 * em : x(now) + 0.8 * em;
     pen.fillStyle = INK.paper;
-    pen.fillRect(left - 0.4 * em, floor - strip + 2, width, strip - 2);
+    pen.fillRect(left - 0.4 * em, floor - strip + 2, width, strip);
     pen.fillStyle = INK.faint;
     pen.fillText(name, left, floor - strip / 2 + 2);
   });
