@@ -12,6 +12,7 @@ class KnownMotive(msgspec.Struct, frozen=True, kw_only=True):
     name: str | None = None
     notes: Occurrence
     drum: bool = False
+    section: bool = False
     count: int
     salience: float
 

@@ -49,3 +49,5 @@ class Note:
 
     cut: float = 0.0
     """How well a motive could begin here, from 0 to 1."""
+    opens: tuple[tuple[int, int], ...] = ()
+    """The id and the length of each occurrence of a motive that begins here."""

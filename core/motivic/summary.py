@@ -1,11 +1,10 @@
 """Folds events into the `summary`, which ranks and selects among them and adds nothing."""
 
 from collections import deque
-from collections.abc import Iterable
 
 from motivic import events
 from motivic.events import Event, NoteName, Occurrence, RankedMotive
-from motivic.tune import P
+from motivic.ranking import select
 
 
 class Collector:
@@ -59,15 +58,3 @@ class Collector:
             occurrences = deque(maxlen=self._limit and max(2, self._limit // len(event.notes)))
         occurrences += [*event.earlier, event.notes]
         self._motives[event.id] = event, occurrences
-
-
-def select(motives: list[RankedMotive]) -> tuple[RankedMotive, ...]:
-    chosen = []
-    for motive in sorted(motives, key=lambda motive: -motive.salience):
-        notes = {note for occurrence in motive.occurrences for note in occurrence}
-        size = sum(map(len, motive.occurrences)) / len(motive.occurrences)
-        peers = [(n, s) for _, n, s in chosen if 1 / P.scale < s / size < P.scale]
-        covered = set().union(*[n for n, _ in peers])
-        if len(notes & covered) < P.over * len(notes) and len(peers) < P.most:
-            chosen.append((motive, notes, size))
-    return tuple(motive for motive, _, _ in chosen)

@@ -9,11 +9,11 @@ from motivic.miner.repeats import Repeats
 from motivic.miner.trie import Node
 from motivic.note import Note
 
-Construct: TypeAlias = tuple[float, int, int, bool, Node | None]
+Construct: TypeAlias = tuple[float, int, int, bool, bool, Node | None]
 """An occurrence of a pattern, as a plain tuple, since dozens are made for each note:
 
 its information in bits, its number of steps, the index of the note of its first step, whether its
-last step was weak, and its node if a trie is being built.
+last step was weak, whether any step skipped an ornament, and its node if a trie is being built.
 """
 Constructs: TypeAlias = dict[int, Construct]
 """The constructs that end on one note, by the other places where their patterns end. Two with the

@@ -75,6 +75,12 @@ class Memory:
         line = next(line for line in self.lines.values() if place < line.start + line.room)
         return line.notes, place - line.start
 
+    def near(self, note: Note, start: int, stop: int) -> list[Note]:
+        """Those notes of its line, from and to these distances after it, that are remembered."""
+        notes = self.lines[note.channel, note.line].notes
+        at = note.index - notes[0].index
+        return notes[max(0, at + start) : max(0, at + stop)]
+
     def _forget(self, playing: Line) -> bool:
         """Drop a block of the oldest notes, sparing those that a line's next note may need."""
 

@@ -72,7 +72,7 @@ class Miner:
         line.constructs.append({})
         if line.cycle:
             earlier, steps = self._against_cycle(line, line.cycle, earlier, steps)
-        self._extend(line, {**earlier, -1: (0.0, 0, note.index, True, self._root)}, steps)
+        self._extend(line, {**earlier, -1: (0.0, 0, note.index, True, False, self._root)}, steps)
         if self._reduction and not note.drum:
             self._leap(line, 1)
             for distance in line.network.from_meta_note(notes):
@@ -128,7 +128,7 @@ class Miner:
             recent = -1
         else:
             recent = (1 << line.place) - (1 << max(line.start, line.place - self._short_term))
-        for places, (bits, length, start, was_weak, node) in constructs.items():
+        for places, (bits, length, start, was_weak, reduced, node) in constructs.items():
             if not (following := (places << 1 if places > 0 else -1) & possible):
                 continue
             for gain, having, weak, flags in steps:
@@ -138,7 +138,7 @@ class Miner:
                         both &= recent
                     if both and ((rival := found.get(both)) is None or rival[0] < bits + gain):
                         child = node and node.child(kept(description, flags))
-                        found[both] = bits + gain, length + 1, start, weak, child
+                        found[both] = bits + gain, length + 1, start, weak, reduced, child
                     if whole:
                         break  # the steps that remain say less about the same places
 
@@ -153,11 +153,12 @@ class Miner:
             sources |= places
         surface, found = memory.having.get(item, 0), line.constructs[-1]
         if (sources or distance > 1) and not line.cycle:
-            gain = log2((memory.size + 1) / ((surface | sources).bit_count() or 1))
+            # With several ways to leap, a match tells less than one on the surface.
+            gain = log2((memory.size + 1) / ((surface | sources).bit_count() or 1)) / 2
             if distance > 1:
                 sources |= surface >> 1
             others = ~(1 << line.place)
-            for places, (bits, length, start, _, node) in line.constructs[-1 - distance].items():
+            for places, (bits, length, start, _, _, node) in line.constructs[-1 - distance].items():
                 if places & sources:
                     both = places << 1 & surface
                     for leap, starts in detours.items():
@@ -165,7 +166,7 @@ class Miner:
                     both &= others
                     if both and ((rival := found.get(both)) is None or rival[0] < bits + gain):
                         child = node and node.child((item,))
-                        found[both] = bits + gain, length + 1, start, False, child
+                        found[both] = bits + gain, length + 1, start, False, True, child
         if distance > 1:
             memory.connect(line, distance, item)
 
@@ -183,8 +184,8 @@ class Miner:
         A figure that does so over a shorter cycle takes that cycle's place.
         """
         notes = line.notes
-        for places, (_, length, start, weak, _) in line.constructs[-1].items():
-            if length < SHORTEST_REPEAT or start + length - 1 != notes[-1].index:
+        for places, (_, length, start, weak, reduced, _) in line.constructs[-1].items():
+            if length < SHORTEST_REPEAT or reduced:
                 continue
             reach = min(length, LONGEST_PERIOD, len(notes) // 2)
             near = places >> (line.place - reach) & (1 << reach) - 1
@@ -220,7 +221,7 @@ class Miner:
                 return {}
             bits += log2(self.memory.size / having.bit_count())
             node = node and node.child(step)
-        construct: Construct = bits, len(steps), index - len(steps), False, node
+        construct: Construct = bits, len(steps), index - len(steps), False, False, node
         return {places: construct}
 
 

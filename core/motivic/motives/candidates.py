@@ -1,14 +1,27 @@
-"""Motivic candidates (Wilder, 5.4): closed patterns, trimmed to the boundaries around them."""
+"""Motivic candidates (Wilder, 5.4): closed patterns, trimmed to the boundaries around them.
 
+The paper compares every segment with every other. Here the miner says what has repeated.
+"""
+
+import math
+from itertools import islice
 from math import log2
 from typing import NamedTuple
 
 from motivic.miner import Line, Memory, places_of
+from motivic.motives.likeness import compare, pace_of
+from motivic.motives.sheaf import LONG
 from motivic.note import Note
-from motivic.tune import P
 
-LONGEST = 16
-"""Longer repeats are followed as passages."""
+FEWEST_STEPS = 2
+FEWEST_BITS, FEWEST_ORNAMENTED_BITS = 8.0, 16.0
+WORTH_A_LOOK = 6.0
+"""The surprise, in bits, below which a pattern is not even trimmed."""
+WITNESSES = 4
+"""How many earlier occurrences have a say in where a candidate is trimmed."""
+CUT_BITS, STEP_TOLL = 8.0, 2.5
+"""In trimming, what a sure boundary is worth, and what a step must tell to earn its place."""
+CLEAR_CUT = 0.3
 
 
 class Candidate(NamedTuple):
@@ -19,82 +32,70 @@ class Candidate(NamedTuple):
 
 
 def closed_candidate(memory: Memory, line: Line, *, paused: bool) -> Candidate | None:
-    """The least likely pattern that has just failed to go on, if it is too unlikely for chance."""
+    """The least likely of the patterns that the latest note, or a pause, has brought to an end."""
     notes = line.notes
     last = len(notes) - 1 if paused else len(notes) - 2
-    ended, going_on = (
-        (line.constructs[-1], {}) if paused else (line.constructs[-2], line.constructs[-1])
-    )
-    best, chance = None, log2(memory.size)
-    most = P.chance
-    for places, (bits, length, start, _, _) in ended.items():
-        if 2 <= length < LONGEST and bits >= P.minbits and places << 1 not in going_on:
-            count = places.bit_count()
-            # How unlikely it is that so many others turn up by chance, in bits.
-            surprise = (bits - chance + log2(count) - 1.44 * (count > 1)) * min(
-                count, P.cmax
-            ) ** P.cpow
-            if surprise > most:
-                most, best = surprise, (places, length, start)
-    if best is None:
+    stopping = -1 if paused else ~(going_on(line) >> 1)
+    best, most, chance = None, WORTH_A_LOOK, log2(memory.size)
+    for places, construct in line.constructs[-1 if paused else -2].items():
+        bits, length, start, _, reduced, _ = construct
+        if bits < FEWEST_BITS or not FEWEST_STEPS <= length < LONG or not places & stopping:
+            continue
+        # Through the network, only an ornamented return of a plain pattern is of use.
+        if reduced and (bits < FEWEST_ORNAMENTED_BITS or start + length > notes[last].index):
+            continue
+        count = places.bit_count()
+        surprise = (bits - chance + log2(max(1, count / math.e))) * min(count, 6) ** 0.7
+        if surprise > most:
+            most, best = surprise, (places & stopping, length, start - 1 - notes[0].index)
+    if best is None or best[2] < 0:
         return None
-    places, length, start = best
-    first = start - 1 - notes[0].index
-    if first < 0:
-        return None
-    others = []
-    for place in places_of(places):
-        other, end = memory.locate(place)
-        if end >= length and (other is not notes or end <= first):
-            others.append((other, end))
-            if len(others) == 4:
-                break
+    places, length, first = best
+    others = [
+        (other, end)
+        for other, end in map(memory.locate, islice(places_of(places), WITNESSES))
+        if length <= end < len(other) and (other is not notes or end <= first)
+    ]
     if not others:
         return None
-    if last - first != length:
-        return Candidate(
-            notes[first : last + 1], others[0][0][others[0][1] - length : others[0][1] + 1]
-        )
-    head, tail = trim([(notes, last), *others], length)
-    if length - head - tail < 2:
-        return None
     other, end = others[0]
-    return Candidate(
-        notes[first + head : last + 1 - tail], other[end - length + head : end + 1 - tail]
-    )
+    if last - first == length:
+        head, tail = trim([(notes, last), *others], length)
+    else:  # ornamented, so the two line up at their edges only
+        head = max(range(length // 3), key=lambda i: other[end - length + i].cut, default=0)
+        tail = 0
+    earlier = other[end - length + head : end + 1 - tail]
+    return Candidate(notes[first + head : last + 1 - tail], earlier)
 
 
-def trim(ends: list[tuple[list[Note], int]], length: int) -> tuple[int, int]:
-    """How many notes to take off each end, so that the occurrences lie between boundaries."""
-    cuts = [0.0] * (length + 2)
-    for notes, end in ends:
-        edge = notes[end - length : end + 2]
-        for i, note in enumerate(edge):
-            cuts[i] += note.cut / len(ends)
-        if len(edge) == length + 1:
-            cuts[-1] += 1 / len(ends)
-    (a, i), (b, j) = ends[:2]
-    same = [
-        sameness(
-            a[i - k - 1],
-            a[i - k],
-            b[j - k - 1],
-            b[j - k],
-            (a[i - length // 2].ioi + 1e-6) / (b[j - length // 2].ioi + 1e-6),
-        )
-        for k in reversed(range(length))
-    ]
-    best, found = -1e9, (0, 0)
-    most = min(P.trim, length - 2)
-    for head in range(most + 1):
-        for tail in range(most + 1 - head):
-            value = cuts[head] + cuts[length + 1 - tail] + P.keep * sum(same[head : length - tail])
-            if value > best:
-                best, found = value, (head, tail)
+def going_on(line: Line) -> int:
+    """The places of the repeats that the latest note continues. At a cut, contour is not enough."""
+    found, at_cut = 0, line.notes[-1].cut > CLEAR_CUT
+    for places, (_, length, _, weak, reduced, _) in line.constructs[-1].items():
+        if length > FEWEST_STEPS and not reduced and not (weak and at_cut):
+            found |= places
     return found
 
 
-def sameness(a: Note, b: Note, c: Note, d: Note, pace: float) -> float:
-    in_time = 0.75 < (b.ioi + 1e-6) / (d.ioi + 1e-6) / pace < 1.33
-    off = abs(b.pitch - a.pitch - d.pitch + c.pitch)
-    return (1.0 if off == 0 else P.dia if off == 1 else P.con) if in_time else -1.0
+def trim(ends: list[tuple[list[Note], int]], length: int) -> tuple[int, int]:
+    """How many notes to take off each end: those that tell less than the boundary behind them."""
+    cuts, weight = [0.0] * (length + 2), CUT_BITS / len(ends)
+    for notes, end in ends:
+        for i, note in enumerate(notes[end - length : end + 2]):
+            cuts[i] += weight * note.cut
+        cuts[-1] += weight * (end + 1 == len(notes))
+    played, model = (notes[end - length : end + 1] for notes, end in ends[:2])
+    middle = length // 2
+    pace = pace_of(model[middle - 1], model[middle + 1], played[middle - 1], played[middle + 1])
+    told = [0.0]
+    for i in range(length):
+        _, bits, _ = compare(model[i], model[i + 1], played[i], played[i + 1], pace)
+        told.append(told[-1] + bits - STEP_TOLL)
+    best, head, found = -math.inf, 0, (0, 0)
+    for last in range(FEWEST_STEPS, length + 1):
+        latest = last - FEWEST_STEPS
+        if cuts[latest] - told[latest] > cuts[head] - told[head]:
+            head = latest
+        if (value := cuts[head] + told[last] - told[head] + cuts[last + 1]) > best:
+            best, found = value, (head, length - last)
+    return found

@@ -6,56 +6,36 @@ does; its interval and its time are then the sums of those that it spans.
 """
 
 from collections.abc import Sequence
-from math import log2
 from typing import TypeAlias
 
-from motivic.descriptions.dimensions import staff_steps
+from motivic.events import Occurrence
+from motivic.motives.likeness import DIATONIC, EXACT, compare, pace_of
 from motivic.note import Note
 
-EXACT, DIATONIC, CONTOUR, RHYTHM = 1.0, 0.9, 0.6, 0.15
-"""A step's likeness when it keeps its rhythm and its interval, its size on the staff, its
-direction, or nothing more."""
-OUT_OF_TIME = 0.6
-"""The share of that likeness that is left when the interval is kept but the rhythm is not."""
-TIME_TOLERANCE, JITTER = 0.3, 0.025
-"""In doublings, and beyond that, in seconds."""
 MOST_SKIPPED = 3
-INTERVAL_BITS = (3.0, 2.3, 2.3, 3.5, 3.5, 4.3, 4.5, 4.5, 5.0)
-"""Roughly what an interval tells, by its size: small ones are common in any melody."""
-CONTOUR_BITS, EVEN_BITS, UNEVEN_BITS = 1.0, 0.7, 2.5
+SKIP_BITS = 2.0
+"""What it costs, in evidence, to explain a note away."""
+PACE_ADAPTATION = 0.4
+MOST_PATIENCE = 4.0
+"""How far the score may fall below its best: as far as eight wholly wrong steps take it."""
 
 Cell: TypeAlias = tuple[float, int, int, float, float]
 """The score so far, positions in the model and in what was played, bits of evidence, and the
 doublings by which the playing is slower. A step scores its likeness, less a half."""
 
 
-def interval_bits(semitones: int) -> float:
-    return INTERVAL_BITS[min(abs(semitones), 8)]
-
-
-def rhythm_bits(before: Note, note: Note) -> float:
-    return EVEN_BITS if 0.8 * before.ioi < note.ioi < 1.25 * before.ioi else UNEVEN_BITS
-
-
 class Follower:
-    __slots__ = ("_cells", "_skips", "best", "model", "played")
+    __slots__ = ("_cells", "_skips", "best", "latest", "model", "played")
 
     def __init__(self, model: Sequence[Note], played: list[Note], *, variants: bool) -> None:
         """`played` is already known to match the model's first notes."""
         self.model, self.played = model, played
-        last, pace = len(played) - 1, 0.0
-        if last:
-            pace = log2(
-                (played[last].onset - played[0].onset + 1e-6)
-                / (model[last].onset - model[0].onset + 1e-6)
-            )
+        last = len(played) - 1
+        pace = pace_of(model[0], model[last], played[0], played[last])
         self.best: Cell = last / 2, last, last, 0.0, pace
+        self.latest = self.best
         self._cells = [self.best]
         self._skips = MOST_SKIPPED if variants else 0
-
-    @property
-    def latest(self) -> Cell:
-        return self._cells[-1]
 
     def hear(self, note: Note) -> bool:
         """Take the next note, and say whether the model can still be followed."""
@@ -67,44 +47,26 @@ class Follower:
             added = at - k - 1
             if found and found[0] >= score + 0.5 - added / 2:
                 continue
-            a, before = model[j], played[k]
-            interval, time = note.pitch - before.pitch, note.onset - before.onset + 1e-6
             for to in range(j + 1, min(len(model), j + 2 + min(self._skips, added + 1))):
-                b = model[to]
+                likeness, gain, own = compare(
+                    model[j], model[to], played[k], note, pace if k else None
+                )
                 skipped = max(added, to - j - 1)
-                drift = log2(time / (b.onset - a.onset + 1e-6)) - pace
-                in_time = not k or abs(drift) < TIME_TOLERANCE + JITTER / time
-                wanted = b.pitch - a.pitch
-                if note.drum:
-                    likeness = EXACT if note.pitch == b.pitch else 0.0
-                elif interval == wanted:
-                    likeness = EXACT
-                elif interval * wanted <= 0:
-                    likeness = RHYTHM
-                elif abs(interval - wanted) == 1 and alike_on_staff(interval, wanted):
-                    likeness = DIATONIC
-                else:
-                    likeness = CONTOUR
-                if skipped and not (k and in_time and likeness >= DIATONIC):
+                if skipped and (likeness < DIATONIC or (not k and to > 1)):
                     continue
-                if likeness >= DIATONIC:
-                    gain = interval_bits(wanted)
-                else:
-                    gain = CONTOUR_BITS if likeness == CONTOUR else -2.0
-                if not in_time:
-                    likeness = likeness * OUT_OF_TIME if likeness >= DIATONIC else 0.0
-                    gain -= 2.0
-                elif k:
-                    gain += rhythm_bits(a, b)
                 total = score + likeness - 0.5 - skipped / 2
                 if found is None or total > found[0]:
-                    # The first step sets the pace; the second may show that it misled.
-                    trust = 1.0 if not k or (k == 1 and not in_time) else 0.4 * in_time
-                    found = total, to, at, bits + gain - 2.0 * skipped, pace + trust * drift
+                    if own is not None:
+                        own = pace + PACE_ADAPTATION * (own - pace) if k else own
+                    elif k == 1:  # the first step set the pace, and may have misled
+                        own = pace_of(model[j], model[to], played[k], note)
+                    evidence = bits + gain - SKIP_BITS * skipped
+                    found = total, to, at, evidence, pace if own is None else own
                 if likeness == EXACT:
                     break
         if found is None:
             return False
+        self.latest = found
         cells.append(found)
         if len(cells) > self._skips + 1:
             del cells[0]
@@ -112,13 +74,28 @@ class Follower:
             self.best = found
             return True
         # The longer it has held, the longer a stray passage is put up with.
-        patience = min(4.0, 1.0 + self.best[0] / 4) if self._skips else 0.0
+        patience = min(MOST_PATIENCE, 1.0 + self.best[0] / 4) if self._skips else 0.0
         return self.best[0] - max(cells)[0] <= patience and at - self.best[2] <= 4 * patience
 
+    def expected(self) -> Occurrence:
+        """The rest of the model, in the key and at the pace that it is being played in."""
+        _, j, k, _, pace = self.latest
+        here, now, stretch = self.model[j], self.played[k], 2**pace
+        shift = 0 if now.drum else now.pitch - here.pitch
+        return tuple(
+            [
+                (
+                    round(now.onset + (note.onset - here.onset) * stretch, 3),
+                    min(127, max(0, note.pitch + shift)),
+                )
+                for note in self.model[j + 1 :]
+            ]
+        )
 
-def alike_on_staff(a: int, b: int) -> bool:
-    """A tritone may be a fourth or a fifth."""
-    return staff_steps(a) == staff_steps(b) or a % 12 == 6 or b % 12 == 6
+    def wait(self) -> float:
+        """How long the model's next note should take to come."""
+        _, j, _, _, pace = self.latest
+        return self.model[j + 1].ioi * 2**pace if j + 1 < len(self.model) else 0.0
 
 
 def similarity(cell: Cell) -> float:

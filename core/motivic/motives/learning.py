@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from motivic.catalog import KnownMotive
 from motivic.events import Occurrence
-from motivic.motives.sheaf import Form, Sheaf
+from motivic.motives.sheaf import Sheaf
 from motivic.note import Note
 
 FEWEST_NOTES, MOST_NOTES = 3, 512
@@ -36,12 +36,17 @@ def known(sheaf: Sheaf) -> KnownMotive:
         name=sheaf.name,
         notes=tuple([(round(note.onset - start, 4), note.pitch) for note in sheaf.first]),
         drum=sheaf.first[0].drum,
+        section=sheaf.section,
         count=sheaf.count,
         salience=round(sheaf.salience, 3),
     )
 
 
 def restored(motive: KnownMotive) -> Sheaf:
-    sheaf = Sheaf(motive.id, motive.name, count=motive.count)
-    sheaf.forms.append(Form(sheaf, form_notes(motive.notes, drum=motive.drum)))
+    if motive.count < 0 or not 0 <= motive.salience <= 1:
+        raise ValueError("a motive's count cannot be negative, and its salience is from 0 to 1")
+    sheaf = Sheaf(
+        form_notes(motive.notes, drum=motive.drum), motive.id, motive.name, motive.section
+    )
+    sheaf.resume(motive.count, motive.salience)
     return sheaf

@@ -5,24 +5,28 @@ for a scan of the past (Wilder, 5.5) it is of the places in memory.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import TypeAlias
 
-from motivic.descriptions.dimensions import contour, rhythm, staff_steps
+from motivic.descriptions.dimensions import RHYTHMS, contour, rhythm, staff_steps
 from motivic.miner import Memory, places_of
 from motivic.motives.sheaf import Form
 from motivic.note import Item, Note
-from motivic.tune import P
 
 OPENING = 8
 """The most steps of a form that are looked at."""
 ROW = OPENING + 1
+PLAIN_BITS, ALTERED_BITS = 9.0, 16.0
+"""A form is followed once this much of it has come plainly, or this much with one alteration."""
+STURDY_BITS = 13.0
+"""A form that tells less than this cannot be known once it is altered."""
+
 Shape: TypeAlias = tuple[int, int | None]
-Progress: TypeAlias = tuple[int, int, int, int, int, int]
-"""The steps that a line has reached: exactly, exactly one and two notes ago, and with a note wrong,
-added or missing."""
-NO_PROGRESS: Progress = 0, 0, 0, 0, 0, 0
+Progress: TypeAlias = tuple[int, int, int, int, int]
+"""The steps that a line has reached: plainly, plainly a note ago, and with a note wrong, added or
+missing."""
+NO_PROGRESS: Progress = 0, 0, 0, 0, 0
 
 
 def size(before: Note, note: Note) -> Item:
@@ -31,9 +35,14 @@ def size(before: Note, note: Note) -> Item:
     return "diatonic_interval", staff_steps(note.pitch - before.pitch)
 
 
-def lively(notes: Sequence[Note]) -> bool:
+def timing(before: Note, note: Note) -> Item:
+    return "rhythm", rhythm(before, note) or 0
+
+
+def lively(form: Form) -> bool:
     """Whether the rhythm says enough for a form to be known by that and its contour."""
-    return not notes[0].drum and any(rhythm(a, b) for a, b in pairwise(notes[1:]))
+    notes = form.notes
+    return not notes[0].drum and any(rhythm(a, b) for a, b in pairwise(notes[1:ROW]))
 
 
 class Openings:
@@ -44,86 +53,86 @@ class Openings:
         self._pairs: dict[Item, int] = {}
         """The sizes of two steps taken as one."""
         self._shapes: dict[Shape, int] = {}
-        self._firsts = self._checks = self._late_checks = 0
+        self._firsts = self._plain_enough = self._altered_enough = 0
 
     def add(self, form: Form) -> None:
         if None not in self._forms:
             self._forms.append(None)
         slot = self._forms.index(None)
         self._forms[slot] = form
-        notes, first = form.notes[:ROW], 1 << slot * ROW
-        shaped = self._variants and lively(notes)
-        for i, (a, b) in enumerate(pairwise(notes)):
-            bit = first << i
-            self._sizes[size(a, b)] = self._sizes.get(size(a, b), 0) | bit
-            if i:
-                pair = size(notes[i - 1], b)
-                self._pairs[pair] = self._pairs.get(pair, 0) | bit
-            if shaped:
-                for timing in [rhythm(a, b)] if i else [None, -2, -1, 0, 1, 2]:
-                    shape = contour(a, b), timing
-                    self._shapes[shape] = self._shapes.get(shape, 0) | bit
-        last = len(notes) - 1
-        self._firsts |= first
-        self._checks |= first << min(last, max(3, bisect_left(form.bits, P.check))) - 1
-        if self._variants and form.bits[last] >= P.late:
-            self._late_checks |= first << min(last, bisect_left(form.bits, P.late + 3)) - 1
+        self._toggle(form, slot)
 
     def remove(self, form: Form) -> None:
         slot = self._forms.index(form)
         self._forms[slot] = None
-        others = ~((1 << ROW) - 1 << slot * ROW)
-        self._sizes = {key: new for key, old in self._sizes.items() if (new := old & others)}
-        self._pairs = {key: new for key, old in self._pairs.items() if (new := old & others)}
-        self._shapes = {key: new for key, old in self._shapes.items() if (new := old & others)}
-        self._firsts &= others
-        self._checks &= others
-        self._late_checks &= others
+        self._toggle(form, slot)
 
     def advance(
         self, progress: Progress, notes: list[Note]
     ) -> tuple[Progress, list[tuple[Form, int]]]:
         """Take a line's latest note. Return the forms to follow, each with how many steps ago."""
-        last, earlier, _, wrong, added, missing = progress
+        last, earlier, wrong, added, missing = progress
         before, note, firsts = notes[-2], notes[-1], self._firsts
         step = size(before, note)
         fits = self._sizes.get(step, 0)
-        fits |= self._shapes.get((contour(before, note), rhythm(before, note)), 0)
-        exact = (last << 1 | firsts) & fits
-        wrong, added, missing = wrong << 1 & fits, added << 1 & fits, missing << 1 & fits
+        if not note.drum:
+            fits |= self._shapes.get((contour(before, note), rhythm(before, note)), 0)
+        due = last << 1 | firsts
+        plain = due & fits
         # One altered step shifts the rest; one wrong note alters two steps, but not their sum.
-        wrong |= (last << 1 | firsts) & ~exact
-        missing |= last << 2 & self._pairs.get(step, 0)
+        wrong = wrong << 1 & fits | due ^ plain
+        added = added << 1 & fits
+        missing = missing << 1 & fits | last << 2 & self._pairs.get(step, 0)
         if len(notes) > 2:
             leap = size(notes[-3], note)
             wrong |= earlier << 2 & self._pairs.get(leap, 0)
             added |= (earlier << 1 | firsts) & self._sizes.get(leap, 0)
-        found = []
-        late = self._late_checks
+        found, enough = [], self._altered_enough
         for hits, extra in (
-            (exact & self._checks, 1),
-            (added & late, 2),
-            (wrong & late, 1),
-            (missing & late, 0),
+            (plain & self._plain_enough, 1),
+            (added & enough, 2),
+            (wrong & enough, 1),
+            (missing & enough, 0),
         ):
             while hits:
                 slot, steps = divmod(hits.bit_length() - 1, ROW)
                 hits &= (1 << slot * ROW) - 1
-                if form := self._forms[slot]:
+                if (form := self._forms[slot]) and form.notes[0].drum == note.drum:
                     found.append((form, steps + extra))
-        return (exact, last, 0, wrong, added, missing), found
+        return (plain, last, wrong, added, missing), found
+
+    def _toggle(self, form: Form, slot: int) -> None:
+        """Enter a form's steps in the sets or, the second time, take them out."""
+        notes, first = form.notes[:ROW], 1 << slot * ROW
+        shaped = self._variants and lively(form)
+        for i, (a, b) in enumerate(pairwise(notes)):
+            bit, step = first << i, size(a, b)
+            self._sizes[step] = self._sizes.get(step, 0) ^ bit
+            if i:
+                pair = size(notes[i - 1], b)
+                self._pairs[pair] = self._pairs.get(pair, 0) ^ bit
+            if shaped:
+                for value in [rhythm(a, b)] if i else [None, *RHYTHMS]:
+                    shape = contour(a, b), value
+                    self._shapes[shape] = self._shapes.get(shape, 0) ^ bit
+        steps = len(notes) - 1
+        self._firsts ^= first
+        self._plain_enough ^= first << min(steps, max(3, bisect_left(form.bits, PLAIN_BITS))) - 1
+        if self._variants and form.bits[steps] >= STURDY_BITS:
+            self._altered_enough ^= first << min(steps, bisect_left(form.bits, ALTERED_BITS)) - 1
 
 
 def scan(memory: Memory, form: Form, *, variants: bool) -> Iterator[int]:
-    """The places in memory where the form's opening begins, with at most one step altered."""
+    """The places in memory where the form's opening begins: plainly, then with a step altered."""
     notes = form.notes[:ROW]
-    shaped, having = variants and lively(notes), memory.having
-    exact, wrong = -1, 0
+    shaped, having = variants and lively(form), memory.having
+    plain, altered = -1, 0
     for i, (a, b) in enumerate(pairwise(notes), 1):
         fits = having.get(size(a, b), 0)
         if shaped:
-            timing = having.get(("rhythm", rhythm(a, b) or 0), 0) if i > 1 else -1
-            fits |= having.get(("contour", contour(a, b)), 0) & timing
-        exact, wrong = exact & fits >> i, wrong & fits >> i | exact
-    loose = variants and form.bits[len(notes) - 1] >= P.late
-    return places_of(wrong if loose else exact)
+            in_time = having.get(timing(a, b), 0) if i > 1 else -1
+            fits |= having.get(("contour", contour(a, b)), 0) & in_time
+        plain, altered = plain & fits >> i, altered & fits >> i | plain
+    yield from places_of(plain)
+    if variants and form.bits[len(notes) - 1] >= STURDY_BITS:
+        yield from places_of(altered & ~plain)

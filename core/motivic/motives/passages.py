@@ -6,81 +6,80 @@ earlier occurrence instead, which bears with a slip or a changed bar.
 
 from motivic.miner import Line, Memory
 from motivic.motives.candidates import Candidate
-from motivic.motives.follower import Follower, similarity
+from motivic.motives.follower import Cell, Follower, similarity
 from motivic.note import Note
-from motivic.tune import P
 
 LONGEST = 512
 """A longer repeat is told as several sections."""
-EDGE = 8
+SEED_STEPS, SEED_BITS = 7, 2.0
+"""A construct is followed once it has this many steps, of this many bits each."""
+MOST_FOLLOWED = 3
+FEWEST_NOTES, LEAST_SIMILARITY = 12, 0.87
+EDGE, NOTE_WORTH = 8, 0.05
+"""Up to this many notes may go from each end, for a better cut. Each is worth this much cut."""
 
 
-class Passage:
-    """The long repeat that one line is in, if any."""
+class Passages:
+    """The long repeats that one line is in."""
 
     def __init__(self, memory: Memory) -> None:
-        self.follower: Follower | None = None
+        self.followers: list[Follower] = []
         self._memory = memory
-        self._origin = 0
-        """The index at which the followed construct began."""
-        self._floor = 0
-        """No passage starts before this index, where the last one ended."""
 
-    def hear(self, line: Line) -> Candidate | None:
-        """Take the line's latest note, and return the passage that it ends."""
-        ended, follower = None, self.follower
-        if follower:
-            alive = follower.hear(line.notes[-1])
-            if follower.latest[1] == len(follower.model) - 1 and alive:
-                ended = self.close(trimmed=False)
-                self._floor = line.notes[-1].index + 1
-            elif not alive:
-                ended = self.close()
-        self._seed(line)
+    def hear(self, line: Line) -> list[Candidate]:
+        """Take the line's latest note, and return the passages that it ends."""
+        ended, before = [], self.followers
+        self.followers = []
+        for follower in before:
+            if not follower.hear(line.notes[-1]):
+                ended += passage(follower, follower.best)
+            elif follower.latest[1] == len(follower.model) - 1:
+                ended += passage(follower, follower.latest)
+            else:
+                self.followers.append(follower)
+        freed = len(self.followers) < len(before)
+        for places, (bits, length, _, _, reduced, _) in line.constructs[-1].items():
+            long = length == SEED_STEPS or (freed and length > SEED_STEPS)
+            if long and not reduced and bits > SEED_BITS * length:
+                self._follow(line.notes, *self._memory.locate(places.bit_length() - 1), length)
         return ended
 
-    def close(self, *, trimmed: bool = True) -> Candidate | None:
-        follower, self.follower = self.follower, None
-        if follower is None:
-            return None
-        cell = follower.best if trimmed else follower.latest
-        _, j, k, _, _ = cell
-        model, played = follower.model, follower.played
+    def close(self) -> list[Candidate]:
+        followers, self.followers = self.followers, []
+        return [found for follower in followers for found in passage(follower, follower.best)]
 
-        def fit(back: int) -> float:
-            after = played[k + 1 - back].cut if k + 1 - back < len(played) else 1.0
-            other = model[j + 1 - back].cut if j + 1 - back < len(model) else 1.0
-            return after + other - P.pkeep * back
-
-        back = max(range(min(EDGE, min(j, k) // 3)), key=fit, default=0) if trimmed else 0
-        if min(j, k) - back + 1 < P.plen or similarity(cell) < P.psim:
-            return None
-        return Candidate(played[: k + 1 - back], list(model[: j + 1 - back]))
-
-    def _seed(self, line: Line) -> None:
-        notes, index = line.notes, line.notes[-1].index
-        best, origin = 0, self._origin if self.follower else index - P.seed + 2
-        for places, (bits, length, start, _, _) in line.constructs[-1].items():
-            if (
-                length >= P.seed
-                and max(start, self._floor + 1) < origin
-                and start + length - 1 == index
-                and bits > P.seedbits * length
-            ):
-                best, origin = places, max(start, self._floor + 1)
-        if not best:
+    def _follow(self, notes: list[Note], other: list[Note], end: int, steps: int) -> None:
+        """Follow the repeat whose earlier occurrence has come as far as `other[end]`."""
+        if len(self.followers) == MOST_FOLLOWED or any(
+            abs(f.model[f.latest[1]].index - other[end].index) < 4 for f in self.followers
+        ):
             return
-        steps = min(index - origin + 1, len(notes) - 1, LONGEST - 2)
-        place = best.bit_length() - 1
-        other, end = self._memory.locate(place)
-        steps = min(steps, end)
-        first, other_first = len(notes) - 1 - steps, end - steps
+        last = len(notes) - 1
+        steps = min(steps, last, end, LONGEST - 2)
+        if other is notes and steps + 1 >= last - end:
+            return  # it has caught up with itself, and been told
         head = max(
-            range(min(EDGE, steps // 2 + 1)),
-            key=lambda i: notes[first + i].cut + other[other_first + i].cut - P.pkeep * i,
+            range(steps, max(steps - EDGE, steps // 2), -1),
+            key=lambda back: notes[last - back].cut + other[end - back].cut + NOTE_WORTH * back,
+            default=0,
         )
-        first, other_first = first + head, other_first + head
-        stop = min(other_first + LONGEST, first if other is notes else len(other))
-        if stop > end + 1:
-            self.follower = Follower(other[other_first:stop], notes[first:], variants=True)
-            self._origin = origin
+        stop = min(end - head + LONGEST, last - head if other is notes else len(other))
+        if head and stop > end + 1:
+            model = other[end - head : stop]
+            self.followers.append(Follower(model, notes[last - head :], variants=True))
+
+
+def passage(follower: Follower, cell: Cell) -> list[Candidate]:
+    """What was followed, taken back to a boundary, if it is long and close enough."""
+    _, j, k, _, _ = cell
+    model, played = follower.model, follower.played
+
+    def fit(back: int) -> float:
+        after = played[k + 1 - back].cut if k + 1 - back < len(played) else 1.0
+        other = model[j + 1 - back].cut if j + 1 - back < len(model) else 1.0
+        return after + other - NOTE_WORTH * back
+
+    back = max(range(min(EDGE, min(j, k) // 3)), key=fit, default=0)
+    if min(j, k) - back + 1 < FEWEST_NOTES or similarity(cell) < LEAST_SIMILARITY:
+        return []
+    return [Candidate(played[: k + 1 - back], list(model[: j + 1 - back]))]

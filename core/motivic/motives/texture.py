@@ -9,17 +9,19 @@ from motivic.note import Note
 
 CHORD = 0.04
 """Notes that start within this many seconds of an edge are inside it."""
+SIZE = 8192
 ONSET = attrgetter("onset")
 
 
 class Texture:
-    def __init__(self, size: int) -> None:
-        self._size = size
+    def __init__(
+        self,
+    ) -> None:
         self._notes: list[Note] = []
 
     def hear(self, note: Note) -> None:
         self._notes.append(note)
-        if len(self._notes) > self._size + 64:
+        if len(self._notes) > SIZE + 64:
             del self._notes[:64]
 
     def around(self, line: Sequence[Note]) -> list[Note]:

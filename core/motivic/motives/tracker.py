@@ -1,18 +1,22 @@
 """Recognises known motives in one line: begun, then completed or abandoned."""
 
-import math
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
-from motivic.motives.announcer import Announcer, expectation
+from motivic.motives.announcer import Announcer
 from motivic.motives.catalog import Sheaves
 from motivic.motives.follower import Cell, Follower, similarity
 from motivic.motives.openings import NO_PROGRESS
-from motivic.motives.sheaf import Form, Match, Sheaf
+from motivic.motives.sheaf import LONG, Form, Match, Sheaf
+from motivic.motives.texture import CHORD
 from motivic.note import Note
-from motivic.tune import P
 
 MOST_ATTEMPTS = 8
+"""Of one line at once, not counting named motives."""
+FOLLOWED_BITS = 2.0
+BEGUN_BITS, BEGUN_SIMILARITY = 11.0, 0.7
 
 
 @dataclass(slots=True, eq=False)
@@ -25,39 +29,33 @@ class Attempt:
     """Whether it was announced; None until it has been worth announcing."""
 
 
-def accepted(form: Form, follower: Follower, cell: Cell) -> Match | None:
-    """The occurrence, if what was followed is most of the form, like it, and no accident."""
-    _, j, k, bits, _ = cell
-    notes, likeness = follower.played[: k + 1], similarity(cell)
-    whole = j >= P.cover * (len(form.notes) - 1)
-    evidence = bits + P.cutbits * (notes[0].cut - 0.25)
-    if whole and likeness >= P.sim and evidence >= min(P.evid, P.evfrac * form.bits[-1]):
-        return Match(notes, likeness)
-    return None
-
-
 class Tracker:
-    def __init__(self, sheaves: Sheaves, announcer: Announcer, *, variants: bool) -> None:
+    def __init__(
+        self, notes: list[Note], sheaves: Sheaves, announcer: Announcer, *, variants: bool
+    ) -> None:
+        """`notes` is the line, which the miner goes on adding to."""
         self.attempts: dict[Sheaf, Attempt] = {}
-        self.recent: deque[tuple[Sheaf, int, int]] = deque(maxlen=16)
-        """The latest occurrences, with the indices of their first and last notes."""
-        self._sheaves, self._announcer, self._variants = sheaves, announcer, variants
+        self._notes, self._sheaves, self._announcer = notes, sheaves, announcer
+        self._variants = variants
+        self._recent: deque[tuple[Sheaf, int, int]] = deque(maxlen=12)
+        """The latest occurrences, each with the indices of its first note and of the one after."""
+        self._ending: list[Sheaf] = []
+        """Those that ended on the latest note."""
         self._progress = NO_PROGRESS
 
-    def hear(self, notes: list[Note], t: float, *, muted: bool) -> None:
-        """Take the line's latest note. While `muted`, nothing new is taken up."""
-        note = notes[-1]
-        for sheaf, _, last in reversed(self.recent):
-            if last < note.index - 1:
-                break
-            sheaf.ends += note.cut
+    def hear(self, t: float, *, muted: bool) -> None:
+        """Take the line's latest note. While `muted`, only named motives are taken up."""
+        notes = self._notes
+        while self._ending:
+            self._ending.pop().add_ending(notes[-1].cut)
         for attempt in list(self.attempts.values()):
-            self._judge(attempt, attempt.follower.hear(note), t)
+            self._judge(attempt, attempt.follower.hear(notes[-1]), t)
         if len(notes) < 2:
             return
         self._progress, openings = self._sheaves.openings.advance(self._progress, notes)
-        for form, steps in () if muted else openings:
-            if steps < len(notes) and len(self.attempts) < MOST_ATTEMPTS:
+        for form, steps in openings:
+            room = not muted and len(self.attempts) < MOST_ATTEMPTS
+            if (room or form.sheaf.name) and steps < len(notes):
                 self._take_up(form, notes[-1 - steps :], t)
 
     def pause(self, t: float) -> None:
@@ -65,70 +63,88 @@ class Tracker:
         for attempt in list(self.attempts.values()):
             self._judge(attempt, False, t)
 
-    def patience(self) -> float:
-        """The longest that any attempt expects to wait for its next note."""
-        longest = 0.0
+    def spans(self) -> Iterator[tuple[int, int]]:
+        """The notes that known motives have lately covered, or are expected to."""
         for attempt in self.attempts.values():
-            _, j, _, _, pace = attempt.follower.latest
-            if j + 1 < len(attempt.form.notes):
-                longest = max(longest, attempt.form.notes[j + 1].ioi * math.exp2(pace))
-        return longest
+            first = attempt.follower.played[0].index
+            yield first, first + len(attempt.form.notes)
+        for _, first, stop in reversed(self._recent):
+            yield first, stop
+
+    def is_new(self, sheaf: Sheaf, first: Note) -> bool:
+        """Whether an occurrence from this note would be a further one.
+
+        It may share a note with the last, but not double another line or a section's other voice.
+        """
+        if sheaf in self.attempts or abs(first.onset - sheaf.began) < CHORD:
+            return False
+        if sheaf.section and (sheaf.busy or first.onset < sheaf.ended):
+            return False
+        return first.onset >= sheaf.ended or not any(
+            other is sheaf and stop > first.index + 1 for other, _, stop in self._recent
+        )
+
+    def cover(self, sheaf: Sheaf, notes: list[Note]) -> None:
+        self._sheaves.mark(sheaf, notes)
+        self._recent.append((sheaf, notes[0].index, notes[-1].index + 1))
+
+    def complete(self, sheaf: Sheaf, match: Match, t: float, *, begun: bool = False) -> None:
+        """Count an occurrence, and tell of it."""
+        sheaf.add(match)
+        self.cover(sheaf, match.notes)
+        since = self._notes[-1].index - match.notes[-1].index
+        if not since:
+            self._ending.append(sheaf)
+        elif since <= len(self._notes):
+            sheaf.add_ending(self._notes[-since].cut)
+        if begun or self._announcer.admits(sheaf, t):
+            self._announcer.say("completed", sheaf, match.notes, t)
 
     def _take_up(self, form: Form, notes: list[Note], t: float) -> None:
-        sheaf, first = form.sheaf, notes[0].index
-        if sheaf in self.attempts:
-            return
-        if any(other is sheaf and last > first for other, _, last in self.recent):
+        sheaf = form.sheaf
+        if not self.is_new(sheaf, notes[0]):
             return
         follower = Follower(form.notes, notes[:1], variants=self._variants)
-        if all(map(follower.hear, notes[1:])) and follower.latest[0] > 0:
-            self.attempts[sheaf] = Attempt(form, follower)
-            self._judge(self.attempts[sheaf], True, t)
+        if all(map(follower.hear, notes[1:])) and (
+            follower.latest[3] > FOLLOWED_BITS or sheaf.name
+        ):
+            self.attempts[sheaf] = attempt = Attempt(form, follower)
+            sheaf.busy += 1
+            sheaf.began = notes[0].onset
+            self._judge(attempt, True, t)
 
     def _judge(self, attempt: Attempt, alive: bool, t: float) -> None:
         form, follower, sheaf = attempt.form, attempt.follower, attempt.form.sheaf
-        cell, last = follower.latest, len(form.notes) - 1
-        match = accepted(form, follower, cell) if alive and cell[1] == last else None
-        if not alive:
-            cell = follower.best
-            match = accepted(form, follower, cell)
+        cell = follower.latest if alive else follower.best
+        if alive and cell[1] < len(form.notes) - 1:
+            if attempt.begun is None and convincing(form, cell):
+                attempt.begun = self._announcer.admits(sheaf, t, foretelling=True)
+                if attempt.begun:
+                    self._say("begun", attempt, cell, t)
+            return
+        match = form.match(follower, cell)
+        if match or not alive:
+            del self.attempts[sheaf]
+            sheaf.busy -= 1
         if match:
-            del self.attempts[sheaf]
-            self.record(sheaf, match, follower.played)
-            if attempt.begun or self._announcer.admits(sheaf, t):
-                self._announcer.say("completed", sheaf, match, t)
-        elif not alive:
-            del self.attempts[sheaf]
-            if attempt.begun:
-                self._say("abandoned", attempt, cell, t)
-        elif attempt.begun is None and last - cell[1] >= 1 and self._convincing(form, cell):
-            attempt.begun = self._announcer.admits(
-                sheaf, t, cues=2, margin=P.margin * self._announcer.bar(t)
-            )
-            if attempt.begun:
-                self._say("begun", attempt, cell, t)
+            self.complete(sheaf, match, t, begun=bool(attempt.begun))
+        elif attempt.begun and not alive:
+            self._say("abandoned", attempt, cell, t)
 
-    def record(self, sheaf: Sheaf, match: Match, played: list[Note]) -> None:
-        """Count an occurrence. `played` ends with the line's latest note."""
-        sheaf.add(match)
-        last = match.notes[-1].index
-        if last < played[-1].index:
-            sheaf.ends += played[last - played[-1].index].cut
-        self.recent.append((sheaf, match.notes[0].index, last))
+    def _say(
+        self, phase: Literal["begun", "abandoned"], attempt: Attempt, cell: Cell, t: float
+    ) -> None:
+        _, j, k, _, _ = cell
+        expected = attempt.follower.expected() if phase == "begun" else ()
+        played = attempt.follower.played[: k + 1]
+        self._announcer.say(phase, attempt.form.sheaf, played, t, reached=j + 1, expected=expected)
 
-    @staticmethod
-    def _convincing(form: Form, cell: Cell) -> bool:
-        """Long motives share their openings with short ones, so more of them must be heard."""
-        _, j, _, bits, _ = cell
-        return bits >= P.begin and j >= min(16, len(form.notes) // 3) and similarity(cell) >= 0.75
 
-    def _say(self, phase: "str", attempt: Attempt, cell: Cell, t: float) -> None:
-        follower = attempt.follower
-        self._announcer.say(
-            phase,
-            attempt.form.sheaf,
-            Match(follower.played[: cell[2] + 1], similarity(cell)),
-            t,
-            model=attempt.form.sheaf.first[: cell[1] + 1],
-            expected=expectation(follower) if phase == "begun" else (),
-        )
+def convincing(form: Form, cell: Cell) -> bool:
+    """Long motives share their openings with short ones, so more of them must be heard."""
+    _, j, _, bits, _ = cell
+    return (
+        bits >= BEGUN_BITS
+        and j >= min(LONG, len(form.notes) // 3)
+        and similarity(cell) >= BEGUN_SIMILARITY
+    )

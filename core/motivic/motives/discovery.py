@@ -1,0 +1,150 @@
+"""Decides what a candidate is: a known motive, a variant of one, a new one, or nothing.
+
+This is Wilder's test of dominance (5.5). The past is scanned for the candidate and its variants,
+and it is kept if those are too many to be chance and well enough placed to be salient.
+"""
+
+from itertools import islice, pairwise
+from math import e, log2
+
+from motivic.miner import Memory
+from motivic.motives.announcer import Announcer
+from motivic.motives.candidates import Candidate
+from motivic.motives.catalog import Sheaves
+from motivic.motives.openings import OPENING, scan, size, timing
+from motivic.motives.sheaf import LONG, Form, Match, Sheaf
+from motivic.motives.texture import CHORD, Texture
+from motivic.motives.tracker import Tracker
+from motivic.note import Note
+
+SAME_SHORT, SAME_LONG, SAME_SECTION = 0.75, 0.9, 0.85
+"""The overlap at which two spans are one occurrence."""
+SECTION_NOTES, SECTION_LIKENESS = 10, 0.5
+"""A section has at least this many notes in its line, and this share of the others in common."""
+MOST_SCANNED = 16
+VARIANT_BITS, EXCESS_BITS = 15.0, 12.0
+"""How far beyond chance its close returns, or else the number of its plain ones, must be."""
+TOLERANCE_BITS = 3.0
+"""What a return's evidence is marked down by, since there are many ways to be a variant."""
+LEAST_SALIENCE = 0.04
+
+
+def overlap(a: tuple[float, float], b: tuple[float, float]) -> float:
+    """The share that two spans have in common."""
+    return 2 * (min(a[1], b[1]) - max(a[0], b[0])) / (a[1] - a[0] + b[1] - b[0] or 1)
+
+
+class Discovery:
+    def __init__(
+        self,
+        memory: Memory,
+        texture: Texture,
+        sheaves: Sheaves,
+        announcer: Announcer,
+        *,
+        variants: bool,
+    ) -> None:
+        self._memory, self._texture, self._sheaves = memory, texture, sheaves
+        self._announcer, self._variants = announcer, variants
+
+    def consider(self, candidate: Candidate, tracker: Tracker, t: float) -> None:
+        notes, model = candidate
+        same = SAME_LONG if len(notes) > LONG else SAME_SHORT
+        span = notes[0].index, notes[-1].index + 1
+        for other in tracker.spans():
+            if other[1] > span[0] and overlap(span, other) >= same:
+                return
+        sheaf = Sheaf(model)
+        (form,) = sheaf.forms
+        if len(notes) > LONG:  # a passage, which was followed as it came
+            present: Match | None = Match(notes, 1.0, form.bits[-1])
+        else:
+            present = form.match_from(notes, variants=self._variants)
+        if present is None:
+            return
+        if known := self._sheaf_of(model, same):
+            if self._variants and tracker.is_new(known, notes[0]):
+                self._sheaves.add_form(known, notes)
+                tracker.complete(known, present, t)
+            return
+        sheaf.section = (
+            len(notes) >= SECTION_NOTES and self._texture.likeness(notes, model) >= SECTION_LIKENESS
+        )
+        if not (sheaf.section and self._told_in_another_line(notes)):
+            self._test_dominance(sheaf, present, tracker, t)
+
+    def _test_dominance(self, sheaf: Sheaf, present: Match, tracker: Tracker, t: float) -> None:
+        earlier = self._scan(sheaf.forms[0], present)
+        chance = log2(self._memory.size) + TOLERANCE_BITS
+        surprise = sum([max(0.0, match.bits - chance) for match in earlier])
+        if surprise < VARIANT_BITS and self._excess(present.notes) < EXCESS_BITS:
+            return
+        sheaf.first = earlier[0].notes
+        for match in (*earlier, present):
+            sheaf.add(match)
+            following = self._memory.near(match.notes[-1], 1, 2)
+            sheaf.add_ending(following[0].cut if following else 0.5)
+        if sheaf.salience >= LEAST_SALIENCE and self._announcer.admits(sheaf, t):
+            self._sheaves.make_room(t)
+            self._sheaves.add(sheaf)
+            for match in earlier:
+                self._sheaves.mark(sheaf, match.notes)
+            tracker.cover(sheaf, present.notes)
+            self._announcer.say("discovered", sheaf, present.notes, t, earlier=earlier)
+
+    def _sheaf_of(self, notes: list[Note], same: float) -> Sheaf | None:
+        """The known motive that these notes are, near enough, an occurrence of."""
+        span, reach = (notes[0].index, notes[-1].index + 1), min(8, 1 + len(notes) // 4)
+        for note in self._memory.near(notes[0], -reach, reach + 1):
+            for id, length in note.opens:
+                known = self._sheaves.by_id.get(id)
+                if known and overlap(span, (note.index, note.index + length)) >= same:
+                    return known
+        return None
+
+    def _told_in_another_line(self, notes: list[Note]) -> bool:
+        span = notes[0].onset, notes[-1].onset
+        for other in self._sheaves.by_id.values():
+            if other.section and other.began < span[1]:
+                end = max(other.ended, other.began + other.first[-1].onset - other.first[0].onset)
+                if end > span[0] and overlap(span, (other.began, end)) >= SAME_SECTION:
+                    return True
+        return False
+
+    def _scan(self, form: Form, present: Match) -> list[Match]:
+        """The form's occurrences before the present one, the oldest first."""
+        found = [present, Match(list(form.notes), 1.0, present.bits)]
+        length = len(form.notes)
+        for place in islice(scan(self._memory, form, variants=self._variants), MOST_SCANNED):
+            notes, i = self._memory.locate(place)
+            if not 0 <= i < len(notes) - 1 or notes[i].onset >= present.notes[0].onset:
+                continue
+            if not any(clashes(notes[i], length, match) for match in found) and (
+                match := form.match_from(notes[i : i + 2 * length], variants=self._variants)
+            ):
+                found.append(match)
+        return sorted(found[1:], key=lambda match: match.notes[0].onset)
+
+    def _excess(self, notes: list[Note]) -> float:
+        """How unlikely it is, in bits, for so many plain returns to come if steps fell at random.
+
+        This is what finds a cell, whose single returns tell too little.
+        """
+        memory = self._memory
+        places, expected = -1, float(memory.size)
+        for i, (a, b) in enumerate(pairwise(notes[: OPENING + 1])):
+            having = memory.matching((size(a, b), timing(a, b)) if i else (size(a, b),))
+            places &= having >> i
+            expected *= having.bit_count() / memory.size
+        count = places.bit_count() - 1
+        if not 0 < expected < count:
+            return 0.0
+        return count * log2(count / expected) - (count - expected) * log2(e)  # Poisson's tail
+
+
+def clashes(start: Note, length: int, match: Match) -> bool:
+    """Whether an occurrence from this note would overlap the match, or merely double it."""
+    first, last = match.notes[0], match.notes[-1]
+    if start.line != first.line or start.channel != first.channel:
+        return abs(start.onset - first.onset) < CHORD
+    return first.index - length + 1 < start.index < last.index

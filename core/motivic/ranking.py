@@ -1,0 +1,72 @@
+"""Selects the motives of a summary: the most salient at every scale, with no near-duplicates."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from motivic.events import NoteName, RankedMotive
+
+
+class Scale(NamedTuple):
+    most: int
+    peers: float
+    """Motives whose lengths are within this ratio compete for the same notes."""
+    shared: float
+    """One that has this share of its notes in better peers adds too little."""
+
+
+SHORT, LONG = Scale(12, 2.5, 0.5), Scale(7, 1.3, 0.7)
+LONGEST_SHORT = 15
+LEAST_ODDS = 0.05
+"""A motive must have this share of the odds of salience that the best of its scale has."""
+EDGE = 0.15
+"""Spans that overlap by more than this share, and less than all but this, cross each other."""
+
+
+class Entry(NamedTuple):
+    motive: RankedMotive
+    notes: set[NoteName]
+    length: float
+
+    @property
+    def scale(self) -> Scale:
+        return LONG if self.length > LONGEST_SHORT else SHORT
+
+    @property
+    def odds(self) -> float:
+        return self.motive.salience / (1.001 - self.motive.salience)
+
+
+def select(motives: Iterable[RankedMotive]) -> tuple[RankedMotive, ...]:
+    """Named motives are always kept, and take nothing from the others."""
+    kept, chosen = [], list[Entry]()
+    for motive in sorted(motives, key=lambda motive: -motive.salience):
+        if not motive.name:
+            notes = {note for occurrence in motive.occurrences for note in occurrence}
+            length = sum(map(len, motive.occurrences)) / len(motive.occurrences)
+            if not adds_enough(entry := Entry(motive, notes, length), chosen):
+                continue
+            chosen.append(entry)
+        kept.append(motive)
+    return tuple(kept)
+
+
+def adds_enough(entry: Entry, chosen: list[Entry]) -> bool:
+    scale = entry.scale
+    better = [other for other in chosen if other.scale is scale]
+    if len(better) >= scale.most or (better and entry.odds < LEAST_ODDS * better[0].odds):
+        return False
+    peers = [o.notes for o in chosen if 1 / scale.peers < o.length / entry.length < scale.peers]
+    if len(entry.notes) - len(entry.notes.difference(*peers)) >= scale.shared * len(entry.notes):
+        return False
+    return scale is SHORT or not mostly_crosses(entry, better)
+
+
+def mostly_crosses(entry: Entry, better: list[Entry]) -> bool:
+    """Themes and sections nest, so one that straddles the edges of better ones is misplaced."""
+    spans = [(o[0][0], o[-1][0]) for other in better for o in other.motive.occurrences]
+    crossing = 0
+    for notes in entry.motive.occurrences:
+        a, b = notes[0][0], notes[-1][0]
+        shares = ((min(b, d) - max(a, c)) / (min(b - a, d - c) or 1) for c, d in spans)
+        crossing += any(EDGE < share < 1 - EDGE for share in shares)
+    return 2 * crossing > len(entry.motive.occurrences)

@@ -1,0 +1,52 @@
+"""Accuracy on a folder of labelled music, with the default settings unless told otherwise."""
+
+import argparse
+from pathlib import Path
+
+from motivic import Config
+from motivic.miner import MinerSettings
+from motivic.motives import MotiveSettings
+from tests.benchmarks import melody, motives, phrases
+from tests.benchmarks.corpus import read_set
+
+TASKS = {
+    "motives": (motives.score, ["jku-mono", "jku-poly", "beethoven"]),
+    "phrases": (phrases.score, ["dutch", "hymns-test", "jazz-test"]),
+    "melody": (melody.score, ["vienna", "pop-test"]),
+}
+WITHOUT = {
+    "variants": Config(motives=MotiveSettings(variants=False)),
+    "sections": Config(motives=MotiveSettings(sections=False)),
+    "a limit on cues": Config(motives=MotiveSettings(cue_rate=1000)),
+    "cycles": Config(miner=MinerSettings(cycles=False)),
+    "the network": Config(miner=MinerSettings(ornament=0)),
+    "weak dimensions": Config(miner=MinerSettings(dimensions=("interval", "diatonic_interval"))),
+    "diatonic steps": Config(miner=MinerSettings(dimensions=("interval", "contour", "rhythm"))),
+}
+
+
+def show(title, figures):
+    print(f"{title:44}", *(f"{key} {value:.3f} " for key, value in figures.items()), flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="holds motives/, phrases/ and melody/")
+    parser.add_argument("--task", choices=TASKS, action="append")
+    parser.add_argument("--human", type=int, metavar="SEED", help="play as a person might")
+    parser.add_argument("--ablate", action="store_true", help="also without each mechanism")
+    args = parser.parse_args()
+    for task in args.task or TASKS:
+        score, sets = TASKS[task]
+        for title in sets:
+            pieces = read_set(args.data / task / f"{title}.jsonl")
+            show(f"{task} {title}", score(pieces, args.human))
+            if title == "beethoven":
+                show("  every second piece, never tuned on", score(pieces[1::2], args.human))
+            if task == "motives" and args.ablate:
+                for mechanism, config in WITHOUT.items():
+                    show(f"  without {mechanism}", score(pieces, args.human, config))
+
+
+if __name__ == "__main__":
+    main()

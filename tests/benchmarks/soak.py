@@ -1,0 +1,54 @@
+"""Millions of notes of varied music through one analyzer: do memory and cost stay flat?
+
+The machine's own speed drifts, so each stretch is also set against a fixed loop run beside it.
+"""
+
+import argparse
+import itertools
+import time
+
+import psutil
+
+from motivic import Analyzer
+from tests.benchmarks import music
+from tests.benchmarks.timing import costs, stream
+
+PIECE, STRETCHES = 2000, 20
+
+
+def programme():
+    now = 0.0
+    for seed in itertools.count():
+        player = (music.piano, music.solo, music.piano, music.drums)[seed % 4]
+        for onset, *rest in music.first(PIECE, player(seed)):
+            yield [now + onset, *rest]
+        now += onset + 5
+
+
+def yardstick():
+    start = time.thread_time_ns()
+    sorted({i * 7919 % 1009: (i, float(i)) for i in range(2000)}.items())
+    return (time.thread_time_ns() - start) / 1000
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--notes", type=int, default=2_000_000)
+    size = parser.parse_args().notes // STRETCHES
+    figures, rows = costs(stream(programme()), Analyzer()), []
+    print("    notes  µs a note  over yardstick  resident MB")
+    for stretch in range(1, STRETCHES + 1):
+        spent = measure = 0.0
+        for _ in range(size // 500):
+            spent += sum(itertools.islice(figures, 500))
+            measure += yardstick()
+        rows.append((spent / measure, psutil.Process().memory_info().rss / 1e6))
+        print(f"{stretch * size:9}{spent / size:11.1f}{rows[-1][0]:16.1f}{rows[-1][1]:13.1f}")
+    # The first stretch fills the window.
+    for column, title in enumerate(("cost", "memory")):
+        later = [row[column] / rows[1][column] for row in rows[1:]]
+        print(f"{title} over the second stretch's: {min(later):.2f} to {max(later):.2f}")
+
+
+if __name__ == "__main__":
+    main()

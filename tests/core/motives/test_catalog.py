@@ -1,0 +1,109 @@
+import random
+
+import pytest
+
+from motivic import Analyzer, Config, events
+from motivic.catalog import Catalog, KnownMotive
+from motivic.miner import MinerSettings
+from motivic.motives import MotiveSettings
+from tests.benchmarks import music
+from tests.core.motives.playing import MOTIVE, OTHER, among, cues, moved, play
+
+THEME = tuple((onset, pitch) for onset, _, pitch, *_ in music.row(MOTIVE))
+
+
+def completed(analyzer, steps, start=0.0):
+    said = cues(play(analyzer, among(steps, seed=9), start), "completed")
+    return [(cue.id, cue.name) for cue in said]
+
+
+def test_a_theme_outlives_the_memory_window_and_lesser_motives():
+    config = Config(miner=MinerSettings(window=256), motives=MotiveSettings(catalog_size=16))
+    analyzer = Analyzer(config)
+    theme = cues(play(analyzer, among(*[MOTIVE] * 12)))[0]
+    said = play(analyzer, music.first(3000, music.solo(1)), start=200)
+    assert any(type(event) is events.Forgotten for event in said)
+    assert (theme.id, None) in completed(analyzer, MOTIVE, start=7200)
+
+
+@pytest.mark.parametrize(("semitones", "stretch"), [(0, 1), (-7, 0.4), (5, 2.5)])
+def test_a_named_motive_is_known_the_first_time_in_any_key_and_tempo(semitones, stretch):
+    analyzer = Analyzer()
+    id = analyzer.teach("call", THEME)
+    assert completed(analyzer, moved(MOTIVE, semitones, stretch)) == [(id, "call")]
+
+
+@pytest.mark.parametrize("stretch", [1, 2])
+def test_a_named_motive_may_be_short_and_plain(stretch):
+    fate = [(67, 0.2), (67, 0.2), (67, 0.2), (63, 1.0)]
+    analyzer = Analyzer()
+    id = analyzer.teach("fate", tuple((onset, pitch) for onset, _, pitch, *_ in music.row(fate)))
+    assert completed(analyzer, moved(fate, 2, stretch)) == [(id, "fate")]
+
+
+def test_a_reset_keeps_named_motives_and_says_which_are_forgotten():
+    analyzer = Analyzer()
+    kept, lost = cues(play(analyzer, among(MOTIVE, MOTIVE, OTHER, OTHER)), "discovered")
+    analyzer.name_motive(kept.id, "call")
+    assert [e.id for e in analyzer.reset(100) if type(e) is events.Forgotten] == [lost.id]
+    assert completed(analyzer, MOTIVE, start=101) == [(kept.id, "call")]
+    assert not completed(analyzer, OTHER, start=200)
+
+
+def test_a_reset_closes_what_was_begun():
+    analyzer = Analyzer()
+    analyzer.teach("call", THEME)
+    said = play(analyzer, music.row(MOTIVE[:6])) + analyzer.reset(2.5)
+    assert [cue.phase for cue in cues(said)] == ["begun", "abandoned"]
+
+
+def test_an_idle_reset_greets_the_next_visitor_afresh():
+    analyzer = Analyzer(Config(idle_reset=30))
+    play(analyzer, among(MOTIVE, MOTIVE))
+    assert [e.id for e in analyzer.advance(100) if type(e) is events.Forgotten] == [1]
+    assert analyzer.next_deadline() is None
+
+
+def test_a_restored_catalog_keeps_ids_names_and_salience():
+    earlier = Analyzer()
+    play(earlier, among(MOTIVE, MOTIVE, OTHER, OTHER))
+    earlier.name_motive(2, "answer")
+    analyzer = Analyzer()
+    analyzer.restore(earlier.catalog())
+    assert analyzer.catalog() == earlier.catalog()
+    assert completed(analyzer, OTHER) == [(2, "answer")]
+    assert analyzer.teach("answer", THEME) == 2
+    assert analyzer.teach("new", THEME) == 3
+
+
+@pytest.mark.parametrize(
+    ("notes", "cause"),
+    [
+        (THEME[:2], "3 to 512 notes"),
+        (THEME[::-1], "playing order"),
+        (((0, 60), (1, 200), (2, 60)), "0 to 127"),
+    ],
+)
+def test_an_unfit_motive_is_refused(notes, cause):
+    with pytest.raises(ValueError, match=cause):
+        Analyzer().teach("odd", notes)
+    with pytest.raises(ValueError, match=cause):
+        Analyzer().restore(Catalog(motives=(KnownMotive(id=1, notes=notes, count=2, salience=0),)))
+
+
+def test_only_a_known_motive_can_be_named():
+    with pytest.raises(ValueError, match="no motive has the id 7"):
+        Analyzer().name_motive(7, "ghost")
+
+
+def test_a_live_summary_stays_bounded():
+    analyzer = Analyzer(Config(motives=MotiveSettings(catalog_size=8)))
+    analyzer.teach("call", THEME)
+    play(
+        analyzer,
+        music.row([s for i in range(400) for s in MOTIVE + music.wander(random.Random(i), 5)]),
+    )
+    summary = analyzer.finish()[-1]
+    assert len(summary.boundaries) <= 256
+    assert {m.id for m in summary.motives} <= {m.id for m in analyzer.catalog().motives}
+    assert 0 < max(sum(map(len, m.occurrences)) for m in summary.motives) <= 300

@@ -1,0 +1,140 @@
+import random
+
+import pytest
+
+from motivic import Config, events
+from motivic.motives import MotiveSettings
+from tests.benchmarks import music
+from tests.benchmarks.corpus import analyse, perform
+from tests.core.motives.playing import MOTIVE, OTHER, among, cues, moved, pitches, third_time
+
+TUNE = [pitch for pitch, _ in MOTIVE]
+
+
+def test_a_motive_is_discovered_at_its_second_occurrence():
+    discovered, _ = third_time(MOTIVE)
+    assert (discovered.phase, discovered.count) == ("discovered", 2)
+    assert [pitches(notes) for notes in (*discovered.earlier, discovered.notes)] == [TUNE, TUNE]
+    assert discovered.t - discovered.notes[-1][0] < 1.3
+
+
+def test_it_is_discovered_even_if_the_player_then_stops():
+    (cue,) = cues(analyse(music.row(MOTIVE + OTHER + MOTIVE)))
+    assert pitches(cue.notes) == TUNE
+
+
+def test_a_return_is_begun_foretold_and_completed_on_its_last_note():
+    _, (begun, completed) = third_time(moved(MOTIVE, 3, 1.25))
+    assert (begun.phase, completed.phase, completed.count) == ("begun", "completed", 3)
+    assert pitches(begun.notes + begun.expected) == [pitch + 3 for pitch in TUNE]
+    assert begun.expected[-1][0] == pytest.approx(completed.notes[-1][0], abs=0.01)
+    assert completed.t - completed.notes[-1][0] < 0.05
+    assert completed.variation == events.Variation(
+        transposition=3,
+        tempo=0.8,
+        ornament=0,
+        dimensions=("interval", "diatonic_interval", "contour", "rhythm"),
+        similarity=1.0,
+    )
+
+
+@pytest.mark.parametrize(
+    ("variant", "ornament"),
+    [
+        ([(69, 0.6), (74, 0.2), (77, 0.4), (76, 0.4), (71, 0.6), (72, 0.2), (81, 0.4), (74, 1)], 0),
+        ([*MOTIVE[:4], (69, 0.45), (67, 0.15), *MOTIVE[5:]], 1),
+        ([*MOTIVE[:4], (69, 0.8), *MOTIVE[6:]], -1),
+        ([*MOTIVE[:4], (78, 0.6), *MOTIVE[5:]], 0),
+    ],
+    ids=["a step higher in the key", "added note", "missing note", "wrong note"],
+)
+def test_variants_keep_the_id(variant, ornament):
+    _, later = third_time(variant)
+    assert later[-1].phase == "completed"
+    assert pitches(later[-1].notes) == pitches(variant and [(0, p) for p, _ in variant])
+    assert later[-1].variation.ornament == ornament
+    assert 0.7 < later[-1].variation.similarity < 1
+
+
+def test_without_variants_a_wrong_note_is_no_occurrence():
+    config = Config(motives=MotiveSettings(variants=False))
+    _, later = third_time([*MOTIVE[:4], (78, 0.6), *MOTIVE[5:]], config)
+    assert "completed" not in [cue.phase for cue in later]
+
+
+def test_an_ornamented_return_is_enough_to_discover_a_motive():
+    ornamented = [(67, 0.6), (72, 0.2), (76, 0.3), (79, 0.1), (74, 0.4), (69, 0.6), *MOTIVE[5:]]
+    discovered = cues(analyse(among(MOTIVE, ornamented)))[-1]
+    assert pitches(discovered.earlier[0]) == TUNE
+    assert discovered.variation.ornament == 1
+
+
+def test_a_false_start_is_abandoned():
+    _, later = third_time([*MOTIVE[:5], (60, 0.2), (84, 0.2), (61, 0.6), (83, 0.2)])
+    assert [cue.phase for cue in later] == ["begun", "abandoned"]
+
+
+def test_a_timer_abandons_it_if_the_player_stops():
+    said = cues(analyse(music.row(MOTIVE + OTHER + MOTIVE + OTHER[::-1] + MOTIVE[:5])))
+    assert [cue.phase for cue in said[-2:]] == ["begun", "abandoned"]
+    assert 1 < said[-1].t - said[-1].notes[-1][0] < 4
+
+
+def test_an_echo_on_another_channel_is_the_same_motive():
+    notes = music.row(MOTIVE) + music.row(moved(MOTIVE, -5), start=5, channel=2)
+    (cue,) = cues(analyse(notes))
+    assert (cue.channel, cue.variation.transposition) == (3, -5)
+    assert pitches(cue.earlier[0]) == TUNE
+
+
+def test_drum_patterns_are_of_pads_and_never_transposed():
+    fill = [(38, 0.2), (50, 0.1), (48, 0.3), (45, 0.1), (38, 0.2), (43, 0.4), (41, 0.2), (49, 1.5)]
+    other = [(36, 0.5), (56, 0.5), (37, 1.5)]
+    assert len(cues(analyse(music.row(fill + other + fill, channel=9)))) == 1
+    assert not cues(analyse(music.row(fill + other + moved(fill, 2), channel=9)))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_human_playing_changes_nothing(seed):
+    said = cues(analyse(perform(among(MOTIVE, MOTIVE, MOTIVE), seed)), "discovered", "completed")
+    assert [(cue.id, len(cue.notes)) for cue in said] == [(1, 8), (1, 8)]
+
+
+def test_aimless_music_gets_next_to_no_cues():
+    assert len(cues(analyse(music.row(music.wander(random.Random(5), 1500))))) <= 15
+
+
+def test_a_repeated_section_lists_its_accompaniment():
+    tune = music.row([*music.wander(random.Random(1), 39), (72, 2.0)])
+    section = tune + [[onset, 0.15, 40 + pitch % 5, 45, 0] for onset, _, pitch, *_ in tune[::2]]
+    again = [[onset + tune[-1][0] + 2, *rest] for onset, *rest in section]
+    (motive,) = analyse(section + again)[-1].motives
+    assert [len(notes) for notes in motive.occurrences] == [60, 60]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_contract_holds_on_varied_music(seed):
+    notes = perform(music.first(4000, music.piano(seed)), seed)
+    said = analyse(notes, Config(motives=MotiveSettings(catalog_size=12)))
+    known, forgotten, lit, announced = set(), set(), set(), set()
+    for event in said:
+        if type(event) is events.Forgotten:
+            assert event.id not in {id for id, *_ in lit}
+            known.remove(event.id)
+            forgotten.add(event.id)
+        elif type(event) is events.Motive:
+            key = event.id, event.channel, event.line
+            assert (event.id in known) != (event.phase == "discovered")
+            assert event.id not in forgotten
+            assert (key in lit) == {"begun": False, "abandoned": True}.get(event.phase, key in lit)
+            known.add(event.id)
+            (lit.add if event.phase == "begun" else lit.discard)(key)
+            if event.phase in ("discovered", "completed"):
+                announced |= {(event.id, notes) for notes in (event.notes, *event.earlier)}
+            assert len(known) <= 12
+    assert forgotten
+    assert not lit
+    summary = said[-1].motives
+    assert {(m.id, notes) for m in summary for notes in m.occurrences} <= announced
+    assert [m.salience for m in summary] == sorted([m.salience for m in summary], reverse=True)
+    assert len(cues(said, "discovered", "begun", "completed")) / notes[-1][0] <= 1.5
