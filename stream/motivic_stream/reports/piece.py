@@ -1,5 +1,6 @@
 """One file's events, arranged for the reports."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,35 +21,60 @@ class Hearing(NamedTuple):
 
 
 class Piece:
+    """Events name a note by onset and pitch alone, which players in unison share."""
+
     def __init__(self, said: list[Event]) -> None:
         """`said` ends with the summary."""
         summary = said[-1]
         assert isinstance(summary, events.Summary)
         self.events, self.summary = said, summary
-        self.notes: dict[NoteName, events.Note] = {}
         self.channels: set[int] = set()
         self.duration = 0.0
-        self._variations: dict[tuple[int, NoteName], Variation] = {}
+        self._notes: dict[NoteName, list[events.Note]] = {}
+        self._endings: dict[tuple[int, NoteName], events.Motive] = {}
         for event in said:
             if type(event) is events.Note:
-                self.notes.setdefault((event.onset, event.pitch), event)
+                self._notes.setdefault((event.onset, event.pitch), []).append(event)
                 self.channels.add(event.channel)
             elif type(event) is events.Release:
                 self.duration = event.t
             elif type(event) is events.Motive and event.phase in ("discovered", "completed"):
-                self._variations[event.id, event.notes[0]] = event.variation
+                self._endings[event.id, event.notes[0]] = event
 
     def hearings(self, motive: RankedMotive) -> Iterator[Hearing]:
         for notes in sorted(motive.occurrences):
-            variation = self._variations.get((motive.id, notes[0]))
-            yield Hearing(notes, self.notes[notes[0]].channel, variation)
+            if event := self._endings.get((motive.id, notes[0])):
+                yield Hearing(notes, event.channel, event.variation)
+            else:
+                players = Counter(note.channel for name in notes for note in self._notes[name])
+                yield Hearing(notes, players.most_common(1)[0][0], None)
 
     def tune(self, hearing: Hearing) -> Occurrence:
         """The notes of its leading line, since a repeated section lists its accompaniment too."""
-        played = [self.notes[name] for name in hearing.notes]
-        lines = [note.line for note in played if note.line is not None]
-        if len(set(lines)) == 1 and len(lines) == len(played):
-            return hearing.notes
-        lead = min(lines, default=None)
-        channel = next(note.channel for note in played if note.line == lead)
-        return tuple((n.onset, n.pitch) for n in played if (n.channel, n.line) == (channel, lead))
+        lines = {
+            name: note.line
+            for name in hearing.notes
+            for note in self._notes[name]
+            if note.channel == hearing.channel and note.line is not None
+        }
+        lead = min(lines.values(), default=None)
+        return tuple(name for name, line in lines.items() if line == lead) or hearing.notes
+
+    def phrases(self) -> dict[tuple[int, int], list[list[events.Note]]]:
+        """For each channel and line, its notes, cut at the summary's boundaries."""
+        kept = set(self.summary.boundaries)
+        starts: set[tuple[int, int | None, NoteName]] = set()
+        for event in self.events:
+            if type(event) is events.Boundary and event.level == "phrase":
+                starts.add((event.channel, event.line, (event.onset, event.pitch)))
+            elif type(event) is events.Revision:
+                starts.update((event.channel, event.line, name) for name in event.added)
+        found: dict[tuple[int, int], list[list[events.Note]]] = {}
+        for note in self.events:
+            if type(note) is events.Note and note.line is not None:
+                player, name = (note.channel, note.line), (note.onset, note.pitch)
+                if name in kept and (*player, name) in starts:
+                    found.setdefault(player, []).append([])
+                if player in found:
+                    found[player][-1].append(note)
+        return dict(sorted(found.items()))

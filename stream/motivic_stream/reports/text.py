@@ -80,15 +80,7 @@ def _ostinatos(piece: Piece, everything: bool) -> Iterator[str]:
 
 
 def _phrases(piece: Piece, everything: bool) -> Iterator[str]:
-    starts = set(piece.summary.boundaries)
-    lines: dict[tuple[int, int | None], list[list[events.Note]]] = {}
-    for name, note in piece.notes.items():
-        player = note.channel, note.line
-        if name in starts:
-            lines.setdefault(player, []).append([])
-        if player in lines:
-            lines[player][-1].append(note)
-    for number, ((channel, line), phrases) in enumerate(sorted(lines.items(), key=_by_channel)):
+    for number, ((channel, line), phrases) in enumerate(piece.phrases().items()):
         title = "Phrases" + (f", channel {channel}" if len(piece.channels) > 1 else "")
         yield ("\n" if number else "") + title + (f", voice {line + 1}" if line else "")
         times = [f"{clock(phrase[0].onset):>9}" for phrase in phrases]
@@ -98,8 +90,3 @@ def _phrases(piece: Piece, everything: bool) -> Iterator[str]:
         else:
             for at in range(0, len(times), TIMES_A_LINE):
                 yield "  " + "".join(times[at : at + TIMES_A_LINE])
-
-
-def _by_channel(item: tuple[tuple[int, int | None], object]) -> tuple[int, int]:
-    (channel, line), _ = item
-    return channel, line or 0

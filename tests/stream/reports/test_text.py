@@ -1,20 +1,22 @@
 from motivic import events
 from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.text import report
-from tests.stream.samples import motive, note
+from tests.stream.samples import boundary, motive, note
 
 TUNE, ANSWER = ((0.0, 65), (1.0, 69), (2.0, 70)), ((6.0, 60), (7.0, 64), (8.0, 65))
 
 
-def piece(motives=1):
+def piece(motives=1, first=()):
     ranked = [
         events.RankedMotive(id=7 + i, salience=1, occurrences=(TUNE, ANSWER))
         for i in range(motives)
     ]
     return Piece(
         [
+            *first,
+            *(boundary(onset=t, pitch=pitch, channel=1) for t, pitch in (TUNE[0], ANSWER[0])),
             *(note(pitch, onset=onset, channel=1) for onset, pitch in TUNE + ANSWER),
-            motive("discovered", notes=ANSWER, earlier=(TUNE,)),
+            motive("discovered", notes=ANSWER, earlier=(TUNE,), channel=1),
             events.Release(t=9.0, channel=1, line=0, onset=8.0, pitch=65),
             events.Summary(
                 source="song",
@@ -42,6 +44,12 @@ def test_it_names_notes_times_and_variations():
         "0:00.0 F4 A4 Bb4",
         "0:06.0 C4 E4 F4",
     ]
+
+
+def test_another_channel_in_unison_takes_neither_the_phrase_nor_the_motive():
+    text = report(piece(first=[note(65, onset=0.0, channel=2)]))
+    assert "Phrases, channel 1\n     0:00.0  F4 A4 Bb4" in text
+    assert "channel 2" not in text
 
 
 def test_a_long_list_is_cut_unless_everything_is_asked_for():
