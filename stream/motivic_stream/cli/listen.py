@@ -45,7 +45,7 @@ async def _listen(args: Namespace, config: Config) -> None:
 
     with ExitStack() as stack:
         sources = {}
-        if args.forwarded is None or args.ports or args.virtual:
+        if args.forwarded is None or config.input.ports or args.virtual:
             sources = stack.enter_context(find_ports(config, args.virtual))
         async with open_hub(config, quiet=args.quiet, needs_broker=False) as hub:
             work = []

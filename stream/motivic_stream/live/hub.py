@@ -51,7 +51,8 @@ class Hub:
         performer = Performer(name, self, partial(self._new_analyzer, name, whole), clock)
         self.mqtt.add_source(name, partial(control.answer, performer))
         self._meters[performer] = HealthMeter(performer)
-        self._tick(performer)
+        self._wind_timer(performer)
+        performer.publish_catalog()
         return performer
 
     def send(self, events: Sequence[Event]) -> None:
@@ -83,10 +84,13 @@ class Hub:
                 output.dropped["output_failures"] += 1
                 self._faults.warn(f"the {type(output).__name__} output failed: {error!r}")
 
-    def _tick(self, performer: Performer) -> None:
+    def _wind_timer(self, performer: Performer) -> None:
         """Each source has its own beat, so that many are never measured in one turn of the loop."""
         loop = asyncio.get_running_loop()
         self._timers[performer] = loop.call_later(STATE_SECONDS, self._tick, performer)
+
+    def _tick(self, performer: Performer) -> None:
+        self._wind_timer(performer)
         performer.publish_catalog()
         self._publish_health(performer)
 

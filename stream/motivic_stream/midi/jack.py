@@ -4,21 +4,29 @@ After its server ends, an rtmidi client lists the old ports for ever, and hears 
 """
 
 import ctypes
-import sys
 from ctypes import c_char_p, c_int, c_void_p
+from functools import cache
 
 _NO_START_SERVER = 1
 _SHUTDOWN_CALLBACK = ctypes.CFUNCTYPE(None, c_void_p)
-_LIBRARY = "libjack.0.dylib" if sys.platform == "darwin" else "libjack.so.0"
+
+
+@cache
+def _library() -> ctypes.CDLL:
+    """Reached through rtmidi, whose wheel has a libjack of its own."""
+    from rtmidi import _rtmidi
+
+    jack = ctypes.CDLL(_rtmidi.__file__)
+    jack.jack_client_open.restype = jack.jack_port_by_name.restype = c_void_p
+    jack.jack_client_open.argtypes = (c_char_p, c_int, c_void_p)
+    return jack
 
 
 class JackWatch:
     """A client that is never activated, so it costs nothing in JACK's cycle."""
 
     def __init__(self) -> None:
-        self._jack = jack = ctypes.CDLL(_LIBRARY)
-        jack.jack_client_open.restype = jack.jack_port_by_name.restype = c_void_p
-        jack.jack_client_open.argtypes = (c_char_p, c_int, c_void_p)
+        self._jack = jack = _library()
         self._client = c_void_p(jack.jack_client_open(b"Motivic watch", _NO_START_SERVER, None))
         self.alive = bool(self._client)
         self._callback = _SHUTDOWN_CALLBACK(lambda _: setattr(self, "alive", False))

@@ -45,6 +45,7 @@ class MidiSystem:
             # libjack frees every old client when a new one opens, so all must be closed first.
             for system in self._on_jack.copy():
                 system.close()
+            self._drop_watch()
             raise MotivicError("the JACK server has stopped")
         if self._client is None:
             self._client = self._connect()
@@ -95,9 +96,12 @@ class MidiSystem:
             self._client = None
             if self in self._on_jack:
                 self._on_jack.remove(self)
-            if self._watch and not self._on_jack:
-                self._watch.close()
-                MidiSystem._watch = None
+            self._drop_watch()
+
+    def _drop_watch(self) -> None:
+        if self._watch and not self._on_jack:
+            self._watch.close()
+            MidiSystem._watch = None
 
     def _connect(self) -> Any:
         try:
@@ -113,13 +117,17 @@ class MidiSystem:
         wanted = [backend for backend in built if self.backend in ("auto", backend)]
         for backend in wanted:
             with _hushed():
+                # The watch asks first, since rtmidi also leaks at each failure.
+                if backend == "jack" and not self._watch:
+                    if not (watch := JackWatch()).alive:
+                        continue
+                    MidiSystem._watch = watch
                 try:
                     client = kind(getattr(rtmidi, APIS[backend]), name=self._name)
                 except rtmidi.RtMidiError:
                     continue
-                if backend == "jack":
-                    self._on_jack.append(self)
-                    MidiSystem._watch = self._watch or JackWatch()
+            if backend == "jack":
+                self._on_jack.append(self)
             self.backend = backend
             return client
         if not wanted:

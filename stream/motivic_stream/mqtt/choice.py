@@ -1,40 +1,50 @@
 """Which broker to use: the one that was named, one that already runs here, or the embedded one."""
 
+import asyncio
 import errno
-import ipaddress
 import logging
 import os
 import socket
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address
 
 from motivic_stream.errors import MotivicError
 from motivic_stream.mqtt.broker import PASSWORD_VARIABLE, Broker, credentials
 from motivic_stream.mqtt.connection import Refused, check
 from motivic_stream.mqtt.settings import EmbeddedSettings, MqttSettings
+from motivic_stream.mqtt.topics import EMBEDDED
 
 log = logging.getLogger(__name__)
 
+STAND_BY_SECONDS = 0.5
+
+
+def open_broker(
+    settings: MqttSettings, embedded: EmbeddedSettings, *, may_be_absent: bool
+) -> AbstractAsyncContextManager[Broker]:
+    """A wrong password or certificate is an error even if the broker `may_be_absent`."""
+    if settings.broker is None:
+        return _local(settings, embedded)
+    return _named(Broker.parse(settings.broker, settings), may_be_absent)
+
 
 @asynccontextmanager
-async def open_broker(
-    settings: MqttSettings, embedded: EmbeddedSettings, *, may_be_absent: bool
-) -> AsyncIterator[Broker]:
-    """A wrong password or certificate is an error even if the broker `may_be_absent`."""
-    if settings.broker is not None:
-        broker = Broker.parse(settings.broker, settings)
-        try:
-            await check(broker)
-        except MotivicError as error:
-            if isinstance(error, Refused) or not may_be_absent:
-                raise
-        else:
-            log.info("publishing to %s", broker)
-        yield broker
-        return
+async def _named(broker: Broker, may_be_absent: bool) -> AsyncIterator[Broker]:
+    try:
+        await check(broker)
+    except MotivicError as error:
+        if isinstance(error, Refused) or not may_be_absent:
+            raise
+    else:
+        log.info("publishing to %s", broker)
+    yield broker
 
+
+@asynccontextmanager
+async def _local(settings: MqttSettings, embedded: EmbeddedSettings) -> AsyncIterator[Broker]:
     username, password = credentials(settings)
-    address = _address(embedded.host)
+    address, port = _address(embedded.host), embedded.port
     if not (address.is_loopback or password):
         raise MotivicError(
             f"a broker on {embedded.host} can be reached by others, so it needs a password: "
@@ -42,57 +52,69 @@ async def open_broker(
         )
     loopback = "127.0.0.1" if address.version == 4 else "::1"
     host = loopback if address.is_unspecified else str(address)
-    if not (listener := _listen(address, host, embedded.port)):
-        broker = Broker(host, embedded.port, username, password)
-        try:
-            await check(broker)
-        except MotivicError as error:
-            raise MotivicError(
-                f"port {embedded.port} is taken, and {error}; "
-                "name a broker with --broker, or set another `embedded.port`"
-            ) from None
-        log.info("a broker already answers at %s, so it is used", broker)
-        _say_how_to_subscribe(broker)
-        yield broker
-        return
 
-    from motivic_stream.mqtt.embedded import EmbeddedBroker
+    async def start(listener: socket.socket) -> Broker:
+        from motivic_stream.mqtt.embedded import EmbeddedBroker
 
-    login = (username, password) if username and password else None
-    async with EmbeddedBroker(listener, embedded, login):
+        login = (username, password) if username and password else None
+        await stack.enter_async_context(EmbeddedBroker(listener, embedded, login))
         broker = Broker(host, listener.getsockname()[1], username, password)
         log.info("started a broker at %s", broker)
-        _say_how_to_subscribe(broker)
+        return broker
+
+    async def stand_by() -> None:
+        while not (listener := _listen(address, port)):
+            await asyncio.sleep(STAND_BY_SECONDS)
+        await start(listener)
+
+    async with AsyncExitStack() as stack:
+        # macOS and Windows would let us take loopback from a server on every interface.
+        if not _answers(host, port) and (listener := _listen(address, port)):
+            broker = await start(listener)
+        else:
+            broker = Broker(host, port, username, password)
+            # Another Motivic's broker ends with it. Any other's port is never ours to take.
+            if await _is_embedded(broker):
+                stack.callback(asyncio.create_task(stand_by()).cancel)
+            log.info("a broker already answers at %s, so it is used", broker)
+        login = f" -u {username} -P PASSWORD" if password else ""
+        log.info(
+            "to subscribe: mosquitto_sub -h %s -p %d%s -v -t 'motivic/#'", host, broker.port, login
+        )
         yield broker
 
 
-def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+async def _is_embedded(broker: Broker) -> bool:
     try:
-        return ipaddress.ip_address("127.0.0.1" if host == "localhost" else host)
+        return await check(broker, EMBEDDED)
+    except MotivicError as error:
+        raise MotivicError(
+            f"port {broker.port} is taken, and {error}; "
+            "name a broker with --broker, or set another `embedded.port`"
+        ) from None
+
+
+def _address(host: str) -> IPv4Address | IPv6Address:
+    try:
+        return ip_address("127.0.0.1" if host == "localhost" else host)
     except ValueError:
         raise MotivicError(f"`embedded.host` must be an IP address, not {host!r}") from None
 
 
-def _listen(
-    address: ipaddress.IPv4Address | ipaddress.IPv6Address, host: str, port: int
-) -> socket.socket | None:
+def _answers(host: str, port: int) -> bool:
+    if port:
+        with suppress(OSError), socket.create_connection((host, port), timeout=0.2):
+            return True
+    return False
+
+
+def _listen(address: IPv4Address | IPv6Address, port: int) -> socket.socket | None:
     """None if the port is taken."""
     family = socket.AF_INET if address.version == 4 else socket.AF_INET6
     try:
-        with socket.socket(family) as probe:
-            # macOS and Windows would let us take loopback from a server on every interface.
-            probe.settimeout(0.2)
-            if port and probe.connect_ex((host, port)) == 0:
-                return None
         return socket.create_server((str(address), port), family=family)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             return None
         reason = os.strerror(error.errno or 0)
         raise MotivicError(f"cannot start a broker on {address}, port {port}: {reason}") from None
-
-
-def _say_how_to_subscribe(broker: Broker) -> None:
-    login = f" -u {broker.username} -P PASSWORD" if broker.password else ""
-    command = f"mosquitto_sub -h {broker.host} -p {broker.port}{login} -v -t 'motivic/#'"
-    log.info("to subscribe: %s", command)

@@ -7,7 +7,7 @@ import socket
 import ssl
 import threading
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import ClassVar
 
 import aiomqtt
@@ -169,11 +169,18 @@ async def dial(broker: Broker, will: aiomqtt.Will | None = None) -> Client:
         raise MotivicError(f"no broker answers at {broker} ({reason})") from None
 
 
-async def check(broker: Broker) -> None:
-    """Connect once and leave. Raises as `dial` does."""
+async def check(broker: Broker, retained: str | None = None) -> bool:
+    """Connect once, and see whether a topic is `retained` there. Raises as `dial` does."""
     client = await dial(broker)
-    client.say_goodbye()
-    client.abort()
+    try:
+        with suppress(aiomqtt.MqttError):
+            if retained:
+                await client.subscribe(retained)
+                await client.round_trip()
+            client.say_goodbye()
+        return len(client.messages) > 0
+    finally:
+        client.abort()
 
 
 async def subscribe(

@@ -21,6 +21,7 @@ from amqtt.mqtt.publish import PublishPacket
 from amqtt.session import Session
 
 from motivic_stream.mqtt.settings import EmbeddedSettings
+from motivic_stream.mqtt.topics import EMBEDDED
 
 MAX_PAYLOAD_BYTES = 16 << 20
 MAX_CLIENTS = 512
@@ -91,6 +92,7 @@ class EmbeddedBroker(broker.Broker):  # type: ignore[misc]
 
     async def __aenter__(self) -> Self:
         await self.start()
+        await self.retain_message(None, EMBEDDED, b"true")
         self._server = await asyncio.start_server(self._serve, sock=self._listener)
         self._watchdog = asyncio.create_task(self._cut_off_the_frozen())
         return self

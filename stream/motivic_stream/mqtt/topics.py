@@ -6,6 +6,8 @@ from urllib.parse import quote, unquote
 BASE = "motivic"
 MAX_NAME_LENGTH = 255
 ONLINE, OFFLINE = b"online", b"offline"
+EMBEDDED = "$SYS/motivic/embedded"
+"""Retained on an embedded broker, and on no other."""
 
 
 @lru_cache(maxsize=4096)

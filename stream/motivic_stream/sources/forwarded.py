@@ -62,9 +62,9 @@ class Remote:
     def _play(self, packet: Packet) -> None:
         performer, now = self._performer, monotonic()
         if packet.run != self._run:
-            if self._run is not None:  # the forwarder's clock began again, and ours must not
-                performer.release_all()
-                self._offset = performer.clock.now() - packet.messages[0][0]
+            # The forwarder's clock has begun again, and ours must not.
+            performer.release_all()
+            self._offset = round(performer.clock.now() - packet.messages[0][0], 4)
             self._run, self._next = packet.run, packet.seq
         if packet.seq < self._next:
             performer.dropped["forward_repeated"] += len(packet.messages)

@@ -30,6 +30,13 @@ def share_of_a_core(process, seconds):
     return 100 * (used() - before) / seconds
 
 
+def memory_of(process):
+    maps = psutil.Process(process.pid).memory_maps()
+    whole = sum(each.rss for each in maps) / 1e6
+    jack = sum(each.rss for each in maps if each.path.startswith("/dev/shm/jack")) / 1e6
+    return f"{whole:.0f} MB resident, of which {jack:.0f} MB is the JACK server's shared memory"
+
+
 def main():
     args = rig.arguments(__doc__, messages=40_000, seconds=20.0)
     messages = islice(rig.music(args.file), args.messages)
@@ -43,8 +50,7 @@ def main():
                 rig.wait_until_heard(subscriber, piano)
                 piano.play(played)
                 time.sleep(SETTLE_SECONDS)
-                memory = psutil.Process(process.pid).memory_info().rss / 1e6
-                print(f"memory after {len(subscriber.payloads('note'))} notes: {memory:.0f} MB")
+                print(f"after {len(subscriber.payloads('note'))} notes: {memory_of(process)}")
                 print(f"motivic at rest: {share_of_a_core(process, args.seconds):.2f}% of a core")
         with rig.running(sys.executable, "-m", f"{__package__}.relay", broker.port) as process:
             time.sleep(2)

@@ -34,9 +34,8 @@ def main():
         path = write_midi(folder / "piece.mid", [(t + speed, m) for t, m in played])
         (folder / "own.toml").write_text(f"embedded.port = {free_port()}")
         replay = "replay", path, "--speed", speed
-        print(
-            f"analyze: {1e6 * cpu_of('analyze', '--format', 'jsonl', path)[0] / notes:.0f} us a note"
-        )
+        cpu, _ = cpu_of("analyze", "--format", "jsonl", path)
+        print(f"analyze: {1e6 * cpu / notes:.0f} us a note")
         for label, *options in (
             ("Mosquitto", "--broker", broker.url),
             ("the embedded broker", "--config", folder / "own.toml"),

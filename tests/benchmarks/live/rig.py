@@ -4,7 +4,7 @@ import argparse
 import os
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -51,14 +51,12 @@ def cpu_seconds(process):
 @contextmanager
 def servers(*, jack=True):
     """Gives a running Mosquitto. Its folder is for scratch files."""
-    with tempfile.TemporaryDirectory() as folder:
-        with Mosquitto(folder, "allow_anonymous true\nmax_queued_messages 100000") as mosquitto:
-            if not jack:
-                yield mosquitto
-                return
-            with Jack() as server:
-                os.environ.update(server.env)
-                yield mosquitto
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        if jack:
+            os.environ.update(stack.enter_context(Jack()).env)
+        settings = "allow_anonymous true\nmax_queued_messages 100000"
+        yield stack.enter_context(Mosquitto(folder, settings))
 
 
 @contextmanager

@@ -56,6 +56,9 @@ def main():
     read = sum(summary["notes_read"] for summary in summaries)
     lost = sum(summary["seq"] + 1 for summary in summaries) - len(subscriber.events())
     notes = [(m, json.loads(m.payload)) for m in subscriber.messages if m.topic.endswith("/note")]
+    for room, part in parts.items():
+        first_heard = min(note["onset"] for _, note in notes if note["source"] == room)
+        starts[room] += next(t for t, message in part if rig.is_note(message)) - first_heard
     delays = [1000 * (m.timestamp - starts[note["source"]] - note["onset"]) for m, note in notes]
     print(f"{args.rooms} pianists, {sent} notes: {sent - read} notes and {lost} events lost")
     print(

@@ -5,12 +5,14 @@ import random
 import re
 import socket
 import subprocess
+import time
 import urllib.request
 
 import pytest
 
+from motivic_stream.mqtt.choice import STAND_BY_SECONDS
 from tests.pianist import tune, write_midi
-from tests.servers import MOTIVIC, Subscriber, free_port
+from tests.servers import MOTIVIC, Subscriber, answers, free_port
 from tests.stream.live.conftest import embedded_port
 
 
@@ -68,6 +70,26 @@ def test_a_broker_already_on_the_port_is_used(motivic, config, mosquitto, subscr
     assert process.finish() == 0
     assert f"already answers at {mosquitto.url}" in process.err
     subscriber.wait("summary")
+
+
+def test_an_embedded_broker_is_taken_over_and_no_other(motivic, config, mosquitto):
+    listen = "listen", *config(f"embedded.port = {mosquitto.port}"), "--forwarded"
+    guest = motivic(*listen, "a")
+    guest.wait_to_log("already answers")
+    mosquitto.kill()
+    time.sleep(3 * STAND_BY_SECONDS)
+    assert not answers(mosquitto.port)
+    assert guest.stop() == 0
+
+    first = motivic(*listen, "a")
+    first.wait_to_log("started a broker")
+    second = motivic(*listen, "b")
+    second.wait_to_log("already answers")
+    assert first.stop() == 0
+    second.wait_to_log("started a broker")
+    with Subscriber(mosquitto.port) as subscriber:
+        subscriber.wait("status", lambda status: status == "online", "b")
+    assert second.stop() == 0
 
 
 def test_something_else_on_the_port_is_one_line(motivic, config, piece):
