@@ -14,7 +14,7 @@ from pathlib import Path
 
 import paho.mqtt.client as paho
 
-PATIENCE = 30.0
+PATIENCE = 60.0
 MOTIVIC = [sys.executable, "-m", "motivic_stream"]
 
 

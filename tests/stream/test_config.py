@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -97,3 +100,12 @@ def test_any_value_is_refused_or_works(tmp_path_factory, key, value):
     else:
         analyzer.feed([0x90, 60, 80], 0)
         assert analyzer.finish()[-1].notes_read == 1
+
+
+def test_the_manual_has_every_setting_with_its_default(load):
+    page = (Path(__file__).parents[2] / "docs" / "configuration.md").read_text()
+    rows = dict(re.findall(r"^\| `([\w.]+)` \| (.*?) \|", page, re.MULTILINE))
+    tables = {key.rpartition(".")[0] for key in keys()}
+    assert set(rows) == set(keys()) - tables
+    defaults = [f"{key} = {value.strip('`')}" for key, value in rows.items() if value[0] == "`"]
+    assert load("\n".join(defaults)) == Config()

@@ -9,6 +9,7 @@ from argparse import ArgumentParser, Namespace
 from msgspec.structs import replace
 
 from motivic_stream.cli import options, replay
+from motivic_stream.demo import messages
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,8 +18,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from motivic_stream.demo import messages
-
     config = options.configure(args)
     if config.monitor is False:
         config = replace(config, monitor=True)

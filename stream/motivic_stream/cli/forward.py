@@ -15,6 +15,11 @@ from contextlib import AsyncExitStack
 from motivic_stream.cli import options
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
+from motivic_stream.live.health import Losses
+from motivic_stream.mqtt.choice import open_broker
+from motivic_stream.outputs.forwarder import Forwarder
+from motivic_stream.sources.port import find_ports, hear_ports
+from motivic_stream.tasks import run_until_stopped, together
 
 log = logging.getLogger(__name__)
 
@@ -26,8 +31,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from motivic_stream.live.loop import run_until_stopped
-
     config = options.configure(args)
     if config.mqtt.broker is None:
         raise MotivicError("say where to forward to, with --broker mqtt://HOST:PORT")
@@ -36,12 +39,6 @@ def run(args: Namespace) -> int:
 
 
 async def _forward(config: Config, virtual: list[str]) -> None:
-    from motivic_stream.live.health import Losses
-    from motivic_stream.live.loop import together
-    from motivic_stream.mqtt.choice import open_broker
-    from motivic_stream.outputs.forwarder import Forwarder
-    from motivic_stream.sources.port import find_ports, hear_ports
-
     async def report_losses(forwarder: Forwarder) -> None:
         losses = Losses()
         while True:

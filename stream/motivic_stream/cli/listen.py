@@ -15,6 +15,11 @@ from contextlib import ExitStack
 
 from motivic_stream.cli import options
 from motivic_stream.config import Config
+from motivic_stream.live.clock import StreamClock
+from motivic_stream.live.hub import open_hub
+from motivic_stream.sources.forwarded import hear_forwarders
+from motivic_stream.sources.port import find_ports, hear_ports
+from motivic_stream.tasks import run_until_stopped, together
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,19 +35,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from motivic_stream.live.loop import run_until_stopped
-
     run_until_stopped(_listen(args, options.configure(args)))
     return 0
 
 
 async def _listen(args: Namespace, config: Config) -> None:
-    from motivic_stream.live.clock import StreamClock
-    from motivic_stream.live.hub import open_hub
-    from motivic_stream.live.loop import together
-    from motivic_stream.sources.forwarded import hear_forwarders
-    from motivic_stream.sources.port import find_ports, hear_ports
-
     with ExitStack() as stack:
         sources = {}
         if args.forwarded is None or config.input.ports or args.virtual:

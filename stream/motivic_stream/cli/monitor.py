@@ -6,7 +6,7 @@ It only subscribes, and waits for a broker that is not there yet.
 from argparse import ArgumentParser, Namespace
 
 from motivic_stream.config import load_config
-from motivic_stream.live.loop import run_until_stopped
+from motivic_stream.tasks import run_until_stopped
 from motivic_stream.monitor import Monitor
 from motivic_stream.monitor.relay import relay
 from motivic_stream.monitor.server import DEFAULT_PORT

@@ -15,6 +15,10 @@ from pathlib import Path
 from motivic_stream.cli import options
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
+from motivic_stream.live.hub import open_hub
+from motivic_stream.sources.files import read_midi
+from motivic_stream.sources.playback import play
+from motivic_stream.tasks import run_until_stopped
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,8 +39,6 @@ def add_speed(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from motivic_stream.sources.files import read_midi
-
     config = options.configure(args)
     return perform(args, config, args.file.stem, read_midi(args.file, metre=args.metre))
 
@@ -44,10 +46,6 @@ def run(args: Namespace) -> int:
 def perform(
     args: Namespace, config: Config, name: str, messages: Iterable[tuple[float, Sequence[int]]]
 ) -> int:
-    from motivic_stream.live.hub import open_hub
-    from motivic_stream.live.loop import run_until_stopped
-    from motivic_stream.sources.playback import play
-
     name = config.name or options.check_name(name)
 
     async def work() -> None:

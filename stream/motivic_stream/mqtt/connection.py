@@ -6,9 +6,9 @@ import secrets
 import socket
 import ssl
 import threading
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 import aiomqtt
 from aiomqtt.exceptions import MqttConnectError
@@ -24,6 +24,8 @@ TIMEOUT_SECONDS = 5.0
 KEEPALIVE_SECONDS = 5
 MAX_INCOMING = 50_000
 """Messages that may wait for a slow reader; later ones are discarded."""
+
+Result = TypeVar("Result")
 
 log = logging.getLogger(__name__)
 # The libraries would log each failure of each retry; `Dialler` says it once.
@@ -81,6 +83,14 @@ class Client(aiomqtt.Client):
             if outcome.done() and not outcome.cancelled():
                 outcome.exception()  # or asyncio logs that nobody looked at it
 
+    async def _wait_for(self, fut: Awaitable[Result], timeout: float | None) -> Result:
+        # aiomqtt uses `asyncio.wait_for`, which in Python 3.11 can swallow a cancellation.
+        try:
+            async with asyncio.timeout(timeout or self.timeout):
+                return await fut
+        except TimeoutError:
+            raise aiomqtt.MqttError("it timed out") from None
+
     def _on_socket_register_write(self, client: object, userdata: object, sock: object) -> None:
         # aiomqtt's own way watches the socket first, a turn later, when it may be closed.
         if threading.get_ident() == self._loop_thread:
@@ -115,7 +125,7 @@ class Dialler:
         client = await self._dial()
         try:
             yield client
-        except* aiomqtt.MqttError:
+        except aiomqtt.MqttError:
             self._report(f"lost the broker at {self.broker}")
         finally:
             client.abort()

@@ -8,6 +8,7 @@ from msgspec import Meta
 MAX_REQUEST_BYTES = 4096
 MAX_PACKET_BYTES = 65_536
 MAX_PACKET_MESSAGES = 256
+MAX_MESSAGE_BYTES = 32
 
 
 class Request(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -45,7 +46,9 @@ REQUESTS: dict[str, type[Request]] = {"reset": Reset, "sensitivity": Sensitivity
 
 Timed: TypeAlias = tuple[
     Annotated[float, Meta(ge=0, le=1e10)],
-    Annotated[list[Annotated[int, Meta(ge=0, le=255)]], Meta(min_length=1, max_length=3)],
+    Annotated[
+        list[Annotated[int, Meta(ge=0, le=255)]], Meta(min_length=1, max_length=MAX_MESSAGE_BYTES)
+    ],
 ]
 """Seconds on the sender's clock, and one whole MIDI message."""
 

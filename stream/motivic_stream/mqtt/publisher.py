@@ -17,6 +17,7 @@ from motivic_stream.mqtt.broker import Broker
 from motivic_stream.mqtt.connection import TIMEOUT_SECONDS, Client, Dialler
 from motivic_stream.mqtt.settings import MqttSettings
 from motivic_stream.mqtt.topics import OFFLINE, ONLINE
+from motivic_stream.tasks import together
 
 WINDOW = 512
 """Messages that may be on their way without a receipt."""
@@ -102,9 +103,7 @@ class Publisher:
                 self._client, self._unsent_state = client, dict(self._state)
                 try:
                     self._flush()
-                    async with asyncio.TaskGroup() as tasks:
-                        tasks.create_task(self._confirm(client))
-                        await self._receive(client)
+                    await together([self._confirm(client), self._receive(client)])
                 finally:
                     self._dropped += Counter(mqtt_unconfirmed=self._unconfirmed)
                     self._client, self._unconfirmed, self._overdue = None, 0, math.inf

@@ -14,8 +14,6 @@ from motivic_stream.mqtt.settings import MqttSettings
 from motivic_stream.mqtt.topics import topic
 from motivic_stream.state import Input
 
-LONGEST_MESSAGE = 3
-
 
 class Forwarder:
     """A sink for a port. The messages that come in one turn of the loop travel together."""
@@ -30,7 +28,7 @@ class Forwarder:
     def feed(self, message: Sequence[int], t: float, arrived: float) -> None:
         if not self._batch:
             asyncio.get_running_loop().call_soon(self._send)
-        self._batch.append((t, list(message[:LONGEST_MESSAGE])))
+        self._batch.append((t, list(message)))
         if len(self._batch) == MAX_PACKET_MESSAGES:
             self._send()
 

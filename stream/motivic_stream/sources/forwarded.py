@@ -14,7 +14,7 @@ from motivic_stream.mqtt.connection import subscribe
 from motivic_stream.mqtt.payloads import MAX_PACKET_BYTES, Packet
 from motivic_stream.mqtt.topics import MAX_NAME_LENGTH, ONLINE, parse_topic, topic
 from motivic_stream.outputs.complaints import Complaints
-from motivic_stream.sources.sink import UNUSED, RateLimit
+from motivic_stream.sources.sink import RateLimit, is_of_use
 from motivic_stream.state import Input
 
 log = logging.getLogger(__name__)
@@ -74,7 +74,7 @@ class Remote:
             performer.release_all()
         self._next = packet.seq + len(packet.messages)
         for t, message in packet.messages:
-            if message[0] in UNUSED:
+            if not is_of_use(message):
                 continue
             if self._limit.admits(message, now):
                 performer.feed(message, round(t + self._offset, 6), now)

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from time import monotonic
 
-from motivic_stream.sources.sink import UNUSED, RateLimit, Sink
+from motivic_stream.sources.sink import RateLimit, Sink, is_of_use
 
 MAX_WAITING = 50_000
 BATCH = 64
@@ -47,7 +47,7 @@ class Inlet:
         def receive(event: tuple[list[int], float], _: object) -> None:
             (message, delta), now = event, monotonic()
             t = stamper.stamp(delta, now)
-            if not message or message[0] in UNUSED:
+            if not message or not is_of_use(message):
                 return
             if not self._limit.admits(message, now):
                 dropped["input_rate"] += 1

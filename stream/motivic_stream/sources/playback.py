@@ -22,7 +22,8 @@ async def play(
     performer.set_input(Input(connected=True, name=name))
     publisher = hub.mqtt.publishers[name]
     with suppress(TimeoutError):
-        await asyncio.wait_for(publisher.wait_until_connected(), CONNECT_SECONDS)
+        async with asyncio.timeout(CONNECT_SECONDS):
+            await publisher.wait_until_connected()
     start = turn = monotonic()
     for t, message in messages:
         performer.expect(t)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Protocol
 
+from motivic_stream.mqtt.payloads import MAX_MESSAGE_BYTES
 from motivic_stream.state import Input
 
 NOTE_OFF, NOTE_ON, KEY_PRESSURE, CONTROLLER, PRESSURE, BEND = 0x80, 0x90, 0xA0, 0xB0, 0xD0, 0xE0
@@ -13,9 +14,16 @@ UNUSED = frozenset(
     [kind + channel for kind in (KEY_PRESSURE, PRESSURE, BEND) for channel in range(16)]
     + [SYSEX, TIME_CODE, ACTIVE_SENSING, *range(0x80)]
 )
-"""First bytes of messages that the analysis has no use for. They are dropped at the door."""
+REAL_TIME, NOTATION = 0x7F, 0x03
 VITAL_CONTROLLERS = frozenset([6, 64, 66, 98, 99, 100, 101, *range(120, 128)])
 """Pedals, MPE's configuration, and All Notes Off with its kin."""
+
+
+def is_of_use(message: Sequence[int]) -> bool:
+    """The rest is dropped at the door. Of system exclusive, only a time signature is of use."""
+    if message[0] == SYSEX and 4 < len(message) <= MAX_MESSAGE_BYTES:
+        return message[1] == REAL_TIME and message[3] == NOTATION
+    return message[0] not in UNUSED
 
 
 class Sink(Protocol):

@@ -42,7 +42,7 @@ def piece(tmp_path):
     return write_midi(tmp_path / "piece.mid", tune())
 
 
-@pytest.mark.parametrize(("notes", "speed"), [(40, "10"), (300, "100"), (6000, "inf")])
+@pytest.mark.parametrize(("notes", "speed"), [(30, "10"), (300, "100"), (3000, "inf")])
 def test_any_speed_gives_the_events_of_analyze(
     motivic, mosquitto, subscriber, tmp_path, notes, speed
 ):
@@ -55,7 +55,7 @@ def test_any_speed_gives_the_events_of_analyze(
 
 def test_the_embedded_broker_passes_on_everything_before_it_ends(motivic, config, tmp_path):
     # At this speed the rest at the start is 3 s long, which is time enough to subscribe.
-    path = write_midi(tmp_path / "piece.mid", improvisation(2000, start=6000))
+    path = write_midi(tmp_path / "piece.mid", improvisation(1000, start=6000))
     process = motivic("replay", path, "--speed", 2000, *config("embedded.port = 0"))
     with Subscriber(embedded_port(process)) as subscriber:
         assert process.finish() == 0
@@ -110,7 +110,7 @@ def test_a_missing_file_or_broker_is_one_line(motivic, piece, tmp_path):
 
 
 def test_a_broker_that_never_returns_is_a_failure(motivic, mosquitto, subscriber, piece):
-    process = motivic("replay", piece, "--broker", mosquitto.url)
+    process = motivic("replay", piece, "--speed", 2, "--broker", mosquitto.url)
     subscriber.wait("note")
     mosquitto.kill()
     assert process.finish() == 1

@@ -63,6 +63,26 @@ def test_a_stalled_broker_is_not_fed_a_burst_for_later(mosquitto, subscriber):
     assert len(heard) + dropped["mqtt_stale"] == 3000
 
 
+def test_closing_ends_at_whatever_moment_the_broker_dies(mosquitto):
+    async def work():
+        broker, settings = Broker.parse(mosquitto.url), MqttSettings()
+        publishers = [
+            Publisher(broker, settings, f"motivic/{i}/status", Counter()) for i in range(40)
+        ]
+        await until(lambda: all(publisher.connected for publisher in publishers))
+        closing = []
+        for i, publisher in enumerate(publishers):
+            publisher.send(NOTE, b"last")
+            closing.append(asyncio.create_task(publisher.close()))
+            await asyncio.sleep(0.001)
+            if i == 30:
+                mosquitto.kill()
+        await until(lambda: all(task.done() for task in closing))
+        assert not closing[-1].result()
+
+    asyncio.run(work())
+
+
 def test_a_source_that_can_wait_loses_nothing_to_a_stall(mosquitto, subscriber):
     async def scenario(publisher):
         mosquitto.process.send_signal(signal.SIGSTOP)

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from motivic_stream.sources.inlet import Stamper
-from motivic_stream.sources.sink import RateLimit
+from motivic_stream.sources.sink import RateLimit, is_of_use
 
 
 @pytest.mark.parametrize("device_speed", [0.9998, 1, 1.0002])
@@ -25,6 +25,12 @@ def test_a_delta_repeated_within_a_packet_does_not_reach_the_future():
 def test_a_driver_with_no_deltas_still_keeps_time():
     stamper = Stamper()
     assert [stamper.stamp(0, now) for now in (1, 1.1, 1.2)] == [1, 1.1, 1.2]
+
+
+def test_of_system_exclusive_only_a_time_signature_is_let_in():
+    assert is_of_use([0xF0, 0x7F, 0x7F, 0x03, 0x02, 4, 3, 2, 24, 8, 0xF7])
+    assert not is_of_use([0xF0, 0x43, *bytes(20), 0xF7])
+    assert not is_of_use([0xF0])
 
 
 def test_a_flood_of_knobs_and_clock_uses_up_no_note():

@@ -1,4 +1,4 @@
-"""Runs the event loop until the work ends, or until it is asked to stop."""
+"""Runs the event loop, and the tasks in it, so that they always stop when asked."""
 
 import asyncio
 import os
@@ -7,8 +7,6 @@ import sys
 from collections.abc import Coroutine, Iterable
 from contextlib import suppress
 from typing import Any
-
-from motivic_stream.errors import MotivicError
 
 SWITCH_SECONDS = 0.0005
 """How long a MIDI driver's thread may wait for the interpreter; Python's own default is 5 ms."""
@@ -37,10 +35,16 @@ def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
 
 
 async def together(work: Iterable[Coroutine[Any, Any, None]]) -> None:
-    """Run these side by side. A MotivicError in one ends them all, and is raised as itself."""
+    """Run these side by side until one ends, and raise what it raised.
+
+    A TaskGroup would wrap the error and, before Python 3.13, lose a cancellation that came with it.
+    """
+    tasks = [asyncio.create_task(each) for each in work]
     try:
-        async with asyncio.TaskGroup() as tasks:
-            for each in work:
-                tasks.create_task(each)
-    except* MotivicError as errors:
-        raise errors.exceptions[0] from None
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    for task in done:
+        task.result()
