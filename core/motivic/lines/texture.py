@@ -4,7 +4,7 @@ import math
 
 from motivic.note import Note
 
-LEGATO = 0.2
+LEGATO = 0.25
 """Seconds by which one voice's notes may overlap."""
 LONGEST_HOLD = 4.0
 """Seconds after which a held key no longer counts: its note has faded, or its note-off is lost."""
@@ -19,14 +19,14 @@ EXACT, RAGGED_RATE = 0.0025, 0.15
 
 class Texture:
     def __init__(self) -> None:
-        self.held: list[Note] = []
-        """Notes of earlier strokes whose keys are still down."""
+        self.held: dict[Note, float] = {}
+        """Notes of earlier strokes whose keys are still down, and since when others overlap them."""
         self.polyphony = 0.0
         """The recent share of strokes that sounded with another voice."""
         self.raggedness = 0.5
         """The recent share of chords whose notes were not exactly together, as under real hands."""
         self._stroke: list[Note] = []
-        self._onset = self._last_chord = -math.inf
+        self._last_chord = -math.inf
 
     @property
     def is_solo(self) -> bool:
@@ -37,17 +37,19 @@ class Texture:
             self._last_chord = now
             ragged = abs(stroke[0].onset - stroke[-1].onset) > EXACT
             self.raggedness += RAGGED_RATE * (ragged - self.raggedness)
-        held = []
-        for note in self.held:
+        held = {}
+        for note, since in self.held.items():
             if note.key_up is not None:
-                together = together or note.key_up - self._onset > LEGATO
+                together = together or note.key_up - since > LEGATO
             elif now - note.onset < LONGEST_HOLD:
-                together = together or now - self._onset > LEGATO or note.onset < now - 2 * LEGATO
-                held.append(note)
+                together = together or now - since > LEGATO
+                held[note] = since
             elif now - self._last_chord > CHORD_MEMORY:
                 self.polyphony = 0.0  # It was a solo all along, with a stuck key.
         for note in self._stroke:
             if note.key_up is None and now - note.onset < LONGEST_HOLD:
-                held.append(note)
-        self.held, self._stroke, self._onset = held[-MOST_HELD:], stroke.copy(), now
+                held[note] = now
+        while len(held) > MOST_HELD:
+            del held[next(iter(held))]
+        self.held, self._stroke = held, stroke.copy()
         self.polyphony += RATE * (together - self.polyphony)

@@ -30,7 +30,7 @@ def test_a_solo_is_all_melody_whatever_its_leaps_rests_overlaps_and_touch(seed):
     rng, t, notes = random.Random(seed), 0.0, []
     for _ in range(300):
         step = rng.choice((0.12, 0.25, 0.5, 1, 2))
-        length = step + rng.uniform(-0.08, 0.1)
+        length = step + rng.uniform(-0.08, 0.2)
         notes.append([t, length, rng.randint(36, 96), rng.randint(20, 127)])
         t += step + rng.choice((0, 0, 0, 3))
     assert play(notes).line(0) == [note[2] for note in notes]
