@@ -20,7 +20,7 @@ EXACT, RAGGED_RATE = 0.0025, 0.15
 class Texture:
     def __init__(self) -> None:
         self.held: dict[Note, float] = {}
-        """Notes of earlier strokes whose keys are still down, and since when others overlap them."""
+        """Earlier notes whose keys are still down, and since when others overlap them."""
         self.polyphony = 0.0
         """The recent share of strokes that sounded with another voice."""
         self.raggedness = 0.5

@@ -108,6 +108,8 @@ def test_after_a_lost_note_off_the_melody_recovers_and_the_phrase_ends():
     tune = messages([[1 + i * 0.4, 0.35, TUNE[i % 8], 80] for i in range(40)])
     said = cues([(0.6, on(84)), *tune])
     assert {e.line for e in said if isinstance(e, events.Note) and e.onset > 5} == {0}
+    last_note_stuck = cues(tune[:-1])
+    assert any(isinstance(e, events.Silence) and e.t < 30 for e in last_note_stuck)
 
 
 def test_floods_change_nothing_even_through_a_rest():
@@ -115,6 +117,7 @@ def test_floods_change_nothing_even_through_a_rest():
     flood = [(i / 200, noise[i % len(noise)]) for i in range(6000)]
     said = cues(PIECE + flood)
     assert said == cues(PIECE)
+    assert any(isinstance(event, events.Silence) for event in said)
     assert not Stage().play(PIECE + flood).dropped
 
 
