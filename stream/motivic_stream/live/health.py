@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 10.0
 """Health that has not changed is published this often."""
+LATE_MS = 1000
 LOSSES = {
     "input_rate": "MIDI messages, which came faster than `input.max_rate`",
     "input_overflow": "MIDI messages, which came faster than they could be analysed",
@@ -30,6 +31,11 @@ class Losses:
     def __init__(self) -> None:
         self._said: Counter[str] = Counter()
         self._complaints: dict[str, Complaints] = defaultdict(partial(Complaints, log))
+
+    def report_delay(self, source: str, health: Health) -> None:
+        if health.delay_ms > LATE_MS:
+            late = f"the cues of {source!r} are {health.delay_ms / 1000:.1f} s late"
+            self._complaints["late"].warn(f"{late}: the machine or the network is overloaded")
 
     def report(self, dropped: Counter[str]) -> None:
         for cause, what in LOSSES.items():

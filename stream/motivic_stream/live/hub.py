@@ -100,6 +100,7 @@ class Hub:
         connected = self.mqtt.publishers[performer.name].connected
         if health := self._meters[performer].news(dropped, connected):
             self.retain(performer.name, health)
+            self._losses.report_delay(performer.name, health)
             self._losses.report(sum((each.dropped for each in self._meters), dropped))
 
 

@@ -22,6 +22,7 @@ RETRY_SECONDS = 0.25
 REFUSED_RETRY_SECONDS = 1.0
 TIMEOUT_SECONDS = 5.0
 KEEPALIVE_SECONDS = 5
+READ_BATCH = 64
 MAX_INCOMING = 50_000
 """Messages that may wait for a slow reader; later ones are discarded."""
 
@@ -61,10 +62,14 @@ class Client(aiomqtt.Client):
         self._client.publish(topic, payload, qos=int(retain), retain=retain)
 
     async def incoming(self) -> AsyncIterator[aiomqtt.Message]:
-        """As `messages`, which starts two tasks even for a message that is already waiting."""
+        """As `messages`, which takes several turns of the loop over each, even in a backlog."""
         async for message in self.messages:
             yield message
-            while not self._queue.empty():
+            for _ in range(READ_BATCH):
+                if self._queue.empty():
+                    self._client.loop_read()
+                if self._queue.empty():
+                    break
                 yield self._queue.get_nowait()
 
     async def round_trip(self) -> None:

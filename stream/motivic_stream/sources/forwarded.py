@@ -14,6 +14,7 @@ from motivic_stream.mqtt.connection import subscribe
 from motivic_stream.mqtt.payloads import MAX_PACKET_BYTES, Packet
 from motivic_stream.mqtt.topics import MAX_NAME_LENGTH, ONLINE, parse_topic, topic
 from motivic_stream.outputs.complaints import Complaints
+from motivic_stream.sources.inlet import CATCH_UP
 from motivic_stream.sources.sink import RateLimit, is_of_use
 from motivic_stream.state import Input
 
@@ -32,6 +33,7 @@ class Remote:
         self._performer, self._limit = performer, RateLimit(max_rate)
         self._run: str | None = None
         self._next, self._offset = 0, 0.0
+        self._last: tuple[float, float] | None = None
         self._online = False
         self._port = Input(connected=True, name=performer.name)
         self.show_loss("waiting for `motivic forward`")
@@ -65,7 +67,7 @@ class Remote:
             # The forwarder's clock has begun again, and ours must not.
             performer.release_all()
             self._offset = round(performer.clock.now() - packet.messages[0][0], 4)
-            self._run, self._next = packet.run, packet.seq
+            self._run, self._next, self._last = packet.run, packet.seq, None
         if packet.seq < self._next:
             performer.dropped["forward_repeated"] += len(packet.messages)
             return
@@ -73,13 +75,20 @@ class Remote:
             performer.dropped["forward_lost"] += packet.seq - self._next
             performer.release_all()
         self._next = packet.seq + len(packet.messages)
+        due = self._when_due(packet.messages[-1][0], now)
         for t, message in packet.messages:
             if not is_of_use(message):
                 continue
             if self._limit.admits(message, now):
-                performer.feed(message, round(t + self._offset, 6), now)
+                performer.feed(message, round(t + self._offset, 6), due)
             else:
                 performer.dropped["input_rate"] += 1
+
+    def _when_due(self, t: float, now: float) -> float:
+        """When a packet would have come on the quickest journey so far, to tell how late it is."""
+        last_t, last_due = self._last or (t, now)
+        self._last = t, min(now, last_due + max(0.0, t - last_t) * CATCH_UP)
+        return self._last[1]
 
 
 async def hear_forwarders(hub: Hub, names: Sequence[str]) -> None:

@@ -12,6 +12,7 @@ BATCH = 64
 """Messages analysed before the loop has a turn at publishing."""
 MAX_LAG_SECONDS = 0.25
 CATCH_UP = 1.001
+"""Faster than any drift between two clocks."""
 
 
 class Stamper:

@@ -5,6 +5,7 @@ import os
 import subprocess
 import tempfile
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -25,9 +26,14 @@ def arguments(description, **numbers):
     return parser.parse_args()
 
 
+@cache
+def read(path):
+    return [(t, list(m)) for t, m in (read_midi(path) if path else demo.messages()) if m[0] < 0xF0]
+
+
 def music(path):
     """The piece's timed messages, over and over, in a new key each time."""
-    piece = [(t, list(m)) for t, m in (read_midi(path) if path else demo.messages()) if m[0] < 0xF0]
+    piece = read(path)
     start, length = piece[0][0], piece[-1][0] - piece[0][0] + 1
     for turn in count():
         for t, message in piece:

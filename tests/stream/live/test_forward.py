@@ -1,6 +1,7 @@
 """`motivic forward`, and `motivic listen --forwarded`."""
 
 import json
+import time
 
 import pytest
 
@@ -72,6 +73,16 @@ def test_processes_divide_the_sources(listen, subscriber):
     for room in "abc":
         subscriber.wait("silence", source=room)
     assert sorted(note["source"] for note in subscriber.payloads("note")) == ["a", "b", "c"]
+
+
+def test_a_late_packet_shows_in_the_health(listen, subscriber):
+    process = listen()
+    send(subscriber, "room", strike(1, 60))
+    subscriber.wait("note")
+    time.sleep(2)
+    send(subscriber, "room", strike(1.2, 62), seq=2)
+    subscriber.wait("health", lambda health: health["delay_ms"] > 1500)
+    process.wait_to_log("s late")
 
 
 def test_gaps_repeats_and_rubbish_are_counted(listen, subscriber, config):
