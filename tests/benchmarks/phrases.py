@@ -5,8 +5,9 @@ python -m tests.benchmarks.phrases SET.jsonl... [--human SEED] [--medley N]
 
 import argparse
 import random
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
+from statistics import mean
 
 from tests.benchmarks import corpus
 
@@ -29,22 +30,64 @@ def medley(pieces, rng):
     return {"id": pieces[0]["id"], "notes": notes, "phrase_starts": starts}
 
 
-def score(pieces, human=None):
-    """F1 of live phrases, of the summary's, and of segments alone. First notes are left out."""
-    pairs = {"live": [], "revised": [], "segment": []}
+def hear(pieces, human):
+    """Each piece's events, and its true phrase starts. Neither counts the first note."""
     for piece in pieces:
         notes = piece["notes"]
         if human is not None:
             notes = corpus.perform(notes, f"{human}/{piece['id']}")
-        first = {corpus.name(notes[0])}
-        truth = {corpus.name(notes[i]) for i in piece["phrase_starts"]} - first
-        said = corpus.analyse(notes)
-        boundaries = [e for e in said if e.type == "boundary" and e.line == 0]
-        found = {
-            "live": {(e.onset, e.pitch) for e in boundaries if e.level == "phrase"},
-            "revised": set(said[-1].boundaries),
-            "segment": {(e.onset, e.pitch) for e in boundaries if e.level == "segment"},
-        }
-        for name, starts in found.items():
-            pairs[name].append((starts - first, truth))
-    return {name: f1(found) for name, found in pairs.items()}
+        first = corpus.name(notes[0])
+        *said, summary = corpus.analyse(notes)
+        yield (
+            [e for e in said if e.type == "boundary" and e.line == 0 and start(e) != first],
+            set(summary.boundaries) - {first},
+            {corpus.name(notes[i]) for i in piece["phrase_starts"]} - {first},
+        )
+
+
+def start(boundary):
+    return boundary.onset, boundary.pitch
+
+
+def score(pieces, human=None):
+    """F1 of live phrases, of the summary's, and of the segment level alone."""
+    return scores(list(hear(pieces, human)))
+
+
+def scores(heard):
+    def level(name):
+        return f1(({start(e) for e in said if e.level == name}, truth) for said, _, truth in heard)
+
+    revised = f1((found, truth) for _, found, truth in heard)
+    return {"live": level("phrase"), "revised": revised, "segment": level("segment")}
+
+
+def calibration(heard):
+    """For phrase boundaries in each fifth of `strength`: count, mean strength, and share right."""
+    bands = defaultdict(list)
+    for said, _, truth in heard:
+        for e in said:
+            if e.level == "phrase":
+                bands[min(int(5 * e.strength), 4)].append((e.strength, start(e) in truth))
+    return [(len(b), *map(mean, zip(*b, strict=True))) for _, b in sorted(bands.items())]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("sets", nargs="+", type=Path)
+    parser.add_argument("--human", type=int, metavar="SEED", help="play as a person might")
+    parser.add_argument("--medley", type=int, metavar="N", help="play N pieces with no reset")
+    args = parser.parse_args()
+    for path in args.sets:
+        pieces, rng = corpus.read_set(path), random.Random(0)
+        if size := args.medley:
+            rng.shuffle(pieces)
+            pieces = [medley(pieces[i : i + size], rng) for i in range(0, len(pieces), size)]
+        heard = list(hear(pieces, args.human))
+        print(path.stem, *(f"{name} {value:.3f}" for name, value in scores(heard).items()))
+        for count, strength, right in calibration(heard):
+            print(f"  strength {strength:.2f}: {right:.2f} right, of {count}")
+
+
+if __name__ == "__main__":
+    main()

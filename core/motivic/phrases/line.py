@@ -1,11 +1,11 @@
 """One line's boundaries and silences, as events."""
 
 import math
-from collections.abc import Sequence
 from typing import Literal
 
 from motivic import events
 from motivic.note import Note
+from motivic.phrases.groups import Change
 from motivic.phrases.models import Models
 from motivic.phrases.phraser import Phraser
 from motivic.phrases.segmenter import Segmenter
@@ -43,11 +43,7 @@ class Line:
             self._phraser.hear(step, self._segmenter, threshold, after_silence)
         elif not after_silence:
             step.opens = False
-            step.chance = (
-                max(0.0, 2.5 * self._segmenter.strength - 0.75) ** 2
-                if self._segmenter.strength < 0.7
-                else 1.0
-            )
+            step.chance = self._segmenter.chance()
         self._announce()
 
     def fire(self, t: float, threshold: float) -> None:
@@ -111,14 +107,14 @@ class Line:
             )
         )
 
-    def _revise(self, added: Sequence[Step], removed: Sequence[Step], reason: str) -> None:
+    def _revise(self, change: Change) -> None:
         self._emit(
             events.Revision(
                 t=self._now,
                 channel=self.last.channel,
                 line=self.last.line,
-                added=tuple((step.onset, step.pitch) for step in added),
-                removed=tuple((step.onset, step.pitch) for step in removed),
-                reason=reason,
+                added=tuple((step.onset, step.pitch) for step in change.added),
+                removed=tuple((step.onset, step.pitch) for step in change.removed),
+                reason=change.reason,
             )
         )

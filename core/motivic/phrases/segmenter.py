@@ -10,6 +10,9 @@ from motivic.phrases.threshold import WINDOW, Threshold
 
 ATTRIBUTES = ("pitch", "contour", "onset", "offset", "length", "velocity")
 PITCH, CONTOUR, ONSET, OFFSET, LENGTH, VELOCITY = range(len(ATTRIBUTES))
+LEAST_RANGES = (4, 1, 400, 400, 400, 24)
+"""For each attribute, the least change that earns a full weight: semitones, milliseconds or
+velocity."""
 
 LONGEST_GAP = 8
 """In pulses. A longer wait counts as this long, or it would dwarf the rest of the window."""
@@ -18,16 +21,18 @@ EQUITY_PER_NOTE = 0.04
 MOST_EQUITY = 0.5
 DEVIATIONS = 1.5
 """How far above the mean a boundary's weight is."""
-LEAST_WEIGHT = 1.0
-"""A boundary is worth at least one attribute's full weight, however even the music."""
+LEAST_WEIGHT = 2.0
+"""A boundary is worth at least two attributes' full weights, however even the music."""
+CHANCE_AT_THRESHOLD = 0.3
 
 
 class Segmenter:
     """Cuts one line into segments."""
 
     def __init__(self) -> None:
-        self.thresholds = [Threshold() for _ in ATTRIBUTES]
-        self.weights = [0.0] * len(ATTRIBUTES)
+        self.thresholds = [Threshold(least) for least in LEAST_RANGES]
+        self.weights = [float(attribute == "offset") for attribute in ATTRIBUTES]
+        """Of the latest note. A line's first is a boundary for the gap before it."""
         self.opens = True
         self.strength = 1.0
         """From 0 to 1; above a half on a boundary."""
@@ -53,10 +58,14 @@ class Segmenter:
         self.opens = weight > level
         self.strength = weight / (weight + level)
 
+    def chance(self) -> float:
+        """A rough probability of a phrase start, for lines that no model listens to."""
+        return min(CHANCE_AT_THRESHOLD * (2 * self.strength) ** 3, 0.95)
+
     def cues(self) -> dict[str, float]:
-        """Each attribute's share of the latest weight."""
-        total = sum(self.weights)
-        return {a: w / total for a, w in zip(ATTRIBUTES, self.weights, strict=True) if w}
+        """Each attribute's share of the latest weight; all 0 if none stood out."""
+        total = sum(self.weights) or 1.0
+        return {a: round(w / total, 3) for a, w in zip(ATTRIBUTES, self.weights, strict=True)}
 
     def curves(self) -> tuple[dict[str, float], dict[str, float]]:
         """The latest changes and their thresholds, as shares of the window's largest change."""

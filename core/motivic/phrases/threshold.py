@@ -2,7 +2,8 @@
 
 The paper adapts to a whole piece; here the data is a sliding window. It inverts its deltas, so that
 candidates fall under a threshold; here they rise above it. It moves a threshold in increments until
-the band is met; here it goes straight to the band's edge.
+the band is met; here it goes straight to the band's edge. A range has a least width, or the
+jitter of an all but static attribute would weigh as much as a real change.
 """
 
 from bisect import bisect_left, insort
@@ -17,9 +18,10 @@ MOST_CANDIDATES = 45
 class Threshold:
     """The recent changes of one attribute. They are whole numbers, so the sums never drift."""
 
-    __slots__ = ("_arrived", "_squares", "_sum", "level", "ranked")
+    __slots__ = ("_arrived", "_least_range", "_squares", "_sum", "level", "ranked")
 
-    def __init__(self) -> None:
+    def __init__(self, least_range: int = 0) -> None:
+        self._least_range = least_range
         self.level: float = 0
         self.ranked: list[int] = []
         self._arrived: deque[int] = deque()
@@ -49,4 +51,6 @@ class Threshold:
         elif level < (lowest := ranked[-1 - size * MOST_CANDIDATES // 100]):
             level = lowest
         self.level = level
-        return (change - level) / (ranked[-1] - level) if change > level else 0.0
+        if change <= level:
+            return 0.0
+        return (change - level) / max(ranked[-1] - level, self._least_range)

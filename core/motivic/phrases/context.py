@@ -1,0 +1,51 @@
+"""The recent past of a melody: its steps, and the measures of its last few phrases."""
+
+from collections import deque
+from itertools import pairwise
+from operator import attrgetter
+
+from motivic.phrases.step import Step
+
+MEMORY = 272
+"""Steps kept: enough to look up the furthest repeat, from a few notes back."""
+STARTS_KEPT = 8
+LIKELY = 0.4
+"""The chance from which phrases are measured from a note. The sensitivity has no say in this, so
+it leaves the probabilities as they are."""
+UNKNOWN = -99.0
+"""Stands for a feature that has no value yet."""
+
+
+class Context:
+    def __init__(self, first: Step) -> None:
+        self.steps = deque([first] * MEMORY, MEMORY)
+        self.starts = [first]
+        """The latest likely phrase starts, in order."""
+        self._measure()
+
+    def back(self, notes: int) -> Step:
+        """The step that many notes before the latest, or else the oldest one."""
+        return self.steps[-1 - notes] if notes < MEMORY else self.steps[0]
+
+    def believe(self, step: Step, chance: float) -> None:
+        """Record a verdict on a recent note."""
+        step.chance = chance
+        if step in self.starts:
+            if chance < LIKELY:
+                self.starts.remove(step)
+                self._measure()
+        elif chance >= LIKELY:
+            self.starts = sorted([*self.starts, step], key=attrgetter("index"))[-STARTS_KEPT:]
+            self._measure()
+
+    def _measure(self) -> None:
+        """Spans are in seconds and sizes in notes, the latest last; 0 where there is none yet."""
+        pairs = list(pairwise(self.starts))
+        spans = [b.onset - a.onset for a, b in pairs]
+        sizes = [b.index - a.index for a, b in pairs]
+        self.spans, self.sizes = [0.0, 0.0, 0.0, *spans][-3:], [0, 0, *sizes][-2:]
+        self.usual_span, self.usual_size, self.closing_rest = 0.0, 0, UNKNOWN
+        if pairs:
+            self.usual_span = sorted(spans)[len(pairs) // 2]
+            self.usual_size = sorted(sizes)[len(pairs) // 2]
+            self.closing_rest = sum([b.rest / b.wait for _, b in pairs]) / len(pairs)

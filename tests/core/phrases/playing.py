@@ -1,0 +1,51 @@
+"""Melodies for the tests, and a way to play them to the phrase stage alone."""
+
+import math
+
+from motivic.note import Note
+from motivic.phrases import Phrases, PhraseSettings
+
+TWINKLE = [
+    [(pitch, 2 if i == 6 else 1) for i, pitch in enumerate(line)]
+    for line in (
+        (60, 60, 67, 67, 69, 69, 67),
+        (65, 65, 64, 64, 62, 62, 60),
+        (67, 67, 65, 65, 64, 64, 62),
+        (67, 67, 65, 65, 64, 64, 62),
+        (60, 60, 67, 67, 69, 69, 67),
+        (65, 65, 64, 64, 62, 62, 60),
+    )
+]
+"""Six phrases of seven notes, as (pitch, beats)."""
+
+
+def notes_of(phrases, beat=0.4, start=0.0, **fields):
+    notes = []
+    for pitch, beats in (note for phrase in phrases for note in phrase):
+        end = start + beats * beat
+        notes.append(Note(start, pitch, 80, **{"channel": 1, "line": 0, "end": end} | fields))
+        start = end
+    return notes
+
+
+class Listener:
+    def __init__(self, sensitivity=0.5, models=None):
+        self.said = []
+        self.stage = Phrases(PhraseSettings(sensitivity=sensitivity), self.said.append, models)
+
+    def wait(self, until=math.inf):
+        while self.stage.deadline <= until and self.stage.deadline < math.inf:
+            self.stage.fire(self.stage.deadline)
+        return self
+
+    def play(self, notes):
+        for note in notes:
+            self.wait(note.onset).stage.hear(note, note.onset)
+        return self
+
+    def of_type(self, kind):
+        return [event for event in self.said if event.type == kind]
+
+
+def phrase_starts(notes):
+    return [i for i, note in enumerate(notes) if note.opens_phrase]
