@@ -35,11 +35,13 @@ def closed_candidate(memory: Memory, line: Line, *, paused: bool) -> Candidate |
     """The least likely of the patterns that the latest note, or a pause, has brought to an end."""
     notes = line.notes
     last = len(notes) - 1 if paused else len(notes) - 2
-    stopping = -1 if paused else ~(going_on(line) >> 1)
+    plain, any_way = (0, 0) if paused else going_on(line)
     best, most, chance = None, WORTH_A_LOOK, log2(memory.size)
     for places, construct in line.constructs[-1 if paused else -2].items():
         bits, length, start, _, reduced, _ = construct
-        if bits < FEWEST_BITS or not FEWEST_STEPS <= length < LONG or not places & stopping:
+        if bits < FEWEST_BITS or not FEWEST_STEPS <= length < LONG:
+            continue
+        if not (stopping := places & ~(any_way if reduced else plain)):
             continue
         # Through the network, only an ornamented return of a plain pattern is of use.
         if reduced and (bits < FEWEST_ORNAMENTED_BITS or start + length > notes[last].index):
@@ -47,10 +49,14 @@ def closed_candidate(memory: Memory, line: Line, *, paused: bool) -> Candidate |
         count = places.bit_count()
         surprise = (bits - chance + log2(max(1, count / math.e))) * min(count, 6) ** 0.7
         if surprise > most:
-            most, best = surprise, (places & stopping, length, start - 1 - notes[0].index)
-    if best is None or best[2] < 0:
+            most, best = surprise, (stopping, length, start - 1 - notes[0].index)
+    if best is None:
         return None
     places, length, first = best
+    if notes[last].drum:  # a pad is a step by itself, where an interval needs the note before
+        length, first = length - 1, first + 1
+    if first < 0 or length < FEWEST_STEPS:
+        return None
     others = [
         (other, end)
         for other, end in map(memory.locate, islice(places_of(places), WITNESSES))
@@ -68,13 +74,16 @@ def closed_candidate(memory: Memory, line: Line, *, paused: bool) -> Candidate |
     return Candidate(notes[first + head : last + 1 - tail], earlier)
 
 
-def going_on(line: Line) -> int:
-    """The places of the repeats that the latest note continues. At a cut, contour is not enough."""
-    found, at_cut = 0, line.notes[-1].cut > CLEAR_CUT
+def going_on(line: Line) -> tuple[int, int]:
+    """The places from which the latest note continues a repeat: on the surface, and in any way."""
+    plain, ornamented, at_cut = 0, 0, line.notes[-1].cut > CLEAR_CUT
     for places, (_, length, _, weak, reduced, _) in line.constructs[-1].items():
-        if length > FEWEST_STEPS and not reduced and not (weak and at_cut):
-            found |= places
-    return found
+        if length > FEWEST_STEPS and not (weak and at_cut):  # there, contour is not enough
+            if reduced:
+                ornamented |= places
+            else:
+                plain |= places
+    return plain >> 1, (plain | ornamented) >> 1
 
 
 def trim(ends: list[tuple[list[Note], int]], length: int) -> tuple[int, int]:

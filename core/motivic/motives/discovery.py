@@ -22,9 +22,9 @@ SAME_SHORT, SAME_LONG, SAME_SECTION = 0.75, 0.9, 0.85
 SECTION_NOTES, SECTION_LIKENESS = 10, 0.5
 """A section has at least this many notes in its line, and this share of the others in common."""
 MOST_SCANNED = 16
-VARIANT_BITS, EXCESS_BITS = 15.0, 12.0
+VARIANT_BITS, EXCESS_BITS = 12.0, 12.0
 """How far beyond chance its close returns, or else the number of its plain ones, must be."""
-TOLERANCE_BITS = 3.0
+TOLERANCE_BITS = 6.0
 """What a return's evidence is marked down by, since there are many ways to be a variant."""
 LEAST_SALIENCE = 0.04
 
@@ -56,14 +56,14 @@ class Discovery:
                 return
         sheaf = Sheaf(model)
         (form,) = sheaf.forms
-        if len(notes) > LONG:  # a passage, which was followed as it came
+        if len(model) > LONG:  # a passage, which was followed as it came
             present: Match | None = Match(notes, 1.0, form.bits[-1])
         else:
             present = form.match_from(notes, variants=self._variants)
         if present is None:
             return
         if known := self._sheaf_of(model, same):
-            if self._variants and tracker.is_new(known, notes[0]):
+            if self._variants and self._beyond_chance(present) and tracker.is_new(known, notes[0]):
                 self._sheaves.add_form(known, notes)
                 tracker.complete(known, present, t)
             return
@@ -75,8 +75,7 @@ class Discovery:
 
     def _test_dominance(self, sheaf: Sheaf, present: Match, tracker: Tracker, t: float) -> None:
         earlier = self._scan(sheaf.forms[0], present)
-        chance = log2(self._memory.size) + TOLERANCE_BITS
-        surprise = sum([max(0.0, match.bits - chance) for match in earlier])
+        surprise = sum(map(self._beyond_chance, earlier))
         if surprise < VARIANT_BITS and self._excess(present.notes) < EXCESS_BITS:
             return
         sheaf.first = earlier[0].notes
@@ -91,6 +90,9 @@ class Discovery:
                 self._sheaves.mark(sheaf, match.notes)
             tracker.cover(sheaf, present.notes)
             self._announcer.say("discovered", sheaf, present.notes, t, earlier=earlier)
+
+    def _beyond_chance(self, match: Match) -> float:
+        return max(0.0, match.bits - log2(self._memory.size) - TOLERANCE_BITS)
 
     def _sheaf_of(self, notes: list[Note], same: float) -> Sheaf | None:
         """The known motive that these notes are, near enough, an occurrence of."""

@@ -65,8 +65,11 @@ class Passages:
         )
         stop = min(end - head + LONGEST, last - head if other is notes else len(other))
         if head and stop > end + 1:
-            model = other[end - head : stop]
-            self.followers.append(Follower(model, notes[last - head :], variants=True))
+            # The construct may rest on weak steps, so its last few are gone over again.
+            trusted = last + 1 - min(head, SEED_STEPS)
+            follower = Follower(other[end - head : stop], notes[last - head : trusted], variants=True)
+            if all(map(follower.hear, notes[trusted:])):
+                self.followers.append(follower)
 
 
 def passage(follower: Follower, cell: Cell) -> list[Candidate]:

@@ -20,7 +20,7 @@ SHORT_MATCH, LONG_MATCH = (0.8, 0.6), (0.9, 0.75)
 """The share of a form that an occurrence must reach, and the similarity that it must have."""
 SLIP = 0.5
 """How far its ending may pull the score down: a wrong last note, but not a different tail."""
-EVIDENCE = 14.0
+EVIDENCE = 15.0
 """The bits that an occurrence must show; of a form that has fewer, all of them."""
 CUT_BITS, USUAL_CUT = 6.0, 0.25
 """Beginning at a boundary is evidence too, and beginning nowhere counts against it."""

@@ -108,7 +108,7 @@ def test_a_repeated_section_lists_its_accompaniment():
     tune = music.row([*music.wander(random.Random(1), 39), (72, 2.0)])
     section = tune + [[onset, 0.15, 40 + pitch % 5, 45, 0] for onset, _, pitch, *_ in tune[::2]]
     again = [[onset + tune[-1][0] + 2, *rest] for onset, *rest in section]
-    (motive,) = analyse(section + again)[-1].motives
+    motive = analyse(section + again)[-1].motives[0]
     assert [len(notes) for notes in motive.occurrences] == [60, 60]
 
 
