@@ -13,7 +13,6 @@ from motivic.note import Note
 
 STAFF_STEPS = (0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6)
 """The usual diatonic size of each interval within the octave."""
-RHYTHMS = (-2, -1, 0, 1, 2)
 RHYTHM_EDGES = (-1.3, -0.33, 0.33, 1.3)
 """In doublings. They lie between the ratios that music favours (1, 1.5 and 2, 3), where a player's
 unevenness seldom reaches them."""
@@ -42,7 +41,7 @@ def rhythm(before: Note, note: Note) -> int | None:
     ioi = note.onset - before.onset
     if not (ioi and before.ioi):
         return None
-    return RHYTHMS[bisect(RHYTHM_EDGES, math.log2(ioi / before.ioi))]
+    return bisect(RHYTHM_EDGES, math.log2(ioi / before.ioi)) - 2
 
 
 def articulation(before: Note, note: Note) -> int:

@@ -74,9 +74,11 @@ class Discovery:
             self._test_dominance(sheaf, present, tracker, t)
 
     def _test_dominance(self, sheaf: Sheaf, present: Match, tracker: Tracker, t: float) -> None:
+        frequent = self._excess(present.notes) >= EXCESS_BITS
+        if not (frequent or self._beyond_chance(present)):
+            return
         earlier = self._scan(sheaf.forms[0], present)
-        surprise = sum(map(self._beyond_chance, earlier))
-        if surprise < VARIANT_BITS and self._excess(present.notes) < EXCESS_BITS:
+        if not frequent and sum(map(self._beyond_chance, earlier)) < VARIANT_BITS:
             return
         sheaf.first = earlier[0].notes
         for match in (*earlier, present):

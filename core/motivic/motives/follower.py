@@ -47,11 +47,14 @@ class Follower:
             added = at - k - 1
             if found and found[0] >= score + 0.5 - added / 2:
                 continue
+            shifted = note.pitch - played[k].pitch + model[j].pitch
             for to in range(j + 1, min(len(model), j + 2 + min(self._skips, added + 1))):
+                skipped = max(added, to - j - 1)
+                if skipped and not note.drum and abs(model[to].pitch - shifted) > 1:
+                    continue  # a leap must land on the right note, so spare the comparison
                 likeness, gain, own = compare(
                     model[j], model[to], played[k], note, pace if k else None
                 )
-                skipped = max(added, to - j - 1)
                 if skipped and (likeness < DIATONIC or (not k and to > 1)):
                     continue
                 total = score + likeness - 0.5 - skipped / 2

@@ -5,12 +5,15 @@ for a scan of the past (Wilder, 5.5) it is of the places in memory.
 """
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from math import log2
 from typing import TypeAlias
 
-from motivic.descriptions.dimensions import RHYTHMS, contour, rhythm, staff_steps
+from motivic.descriptions.dimensions import contour, rhythm, staff_steps
 from motivic.miner import Memory, places_of
+from motivic.motives.likeness import TICK
 from motivic.motives.sheaf import Form
 from motivic.note import Item, Note
 
@@ -18,15 +21,16 @@ OPENING = 8
 """The most steps of a form that are looked at."""
 ROW = OPENING + 1
 PLAIN_BITS, ALTERED_BITS = 9.0, 16.0
-"""A form is followed once this much of it has come plainly, or this much with one alteration."""
+"""A form is followed once this much of it has come plainly, or this much altered or out of tempo."""
 STURDY_BITS = 13.0
 """A form that tells less than this cannot be known once it is altered."""
 
-Shape: TypeAlias = tuple[int, int | None]
-Progress: TypeAlias = tuple[int, int, int, int, int]
-"""The steps that a line has reached: plainly, plainly a note ago, and with a note wrong, added or
-missing."""
-NO_PROGRESS: Progress = 0, 0, 0, 0, 0
+LENGTHS_TO_A_DOUBLING, LENGTH_TOLERANCE = 4, 2
+
+Progress: TypeAlias = tuple[int, int, int, int, int, int]
+"""The steps that a line has reached: plainly, plainly a note ago, in another tempo, and with a note
+wrong, added or missing."""
+NO_PROGRESS: Progress = 0, 0, 0, 0, 0, 0
 
 
 def size(before: Note, note: Note) -> Item:
@@ -39,6 +43,10 @@ def timing(before: Note, note: Note) -> Item:
     return "rhythm", rhythm(before, note) or 0
 
 
+def length(note: Note) -> int:
+    return round(LENGTHS_TO_A_DOUBLING * log2(note.ioi + TICK))
+
+
 def lively(form: Form) -> bool:
     """Whether the rhythm says enough for a form to be known by that and its contour."""
     notes = form.notes
@@ -49,10 +57,11 @@ class Openings:
     def __init__(self, *, variants: bool) -> None:
         self._variants = variants
         self._forms: list[Form | None] = []
-        self._sizes: dict[Item, int] = {}
-        self._pairs: dict[Item, int] = {}
+        self._sizes: defaultdict[Item, int] = defaultdict(int)
+        self._pairs: defaultdict[Item, int] = defaultdict(int)
         """The sizes of two steps taken as one."""
-        self._shapes: dict[Shape, int] = {}
+        self._contours: defaultdict[int, int] = defaultdict(int)
+        self._lengths: defaultdict[int, int] = defaultdict(int)
         self._firsts = self._plain_enough = self._altered_enough = 0
 
     def add(self, form: Form) -> None:
@@ -71,55 +80,57 @@ class Openings:
         self, progress: Progress, notes: list[Note]
     ) -> tuple[Progress, list[tuple[Form, int]]]:
         """Take a line's latest note. Return the forms to follow, each with how many steps ago."""
-        last, earlier, wrong, added, missing = progress
+        last, earlier, stretched, wrong, added, missing = progress
         before, note, firsts = notes[-2], notes[-1], self._firsts
         step = size(before, note)
-        fits = self._sizes.get(step, 0)
+        sized = fits = self._sizes[step]
         if not note.drum:
-            fits |= self._shapes.get((contour(before, note), rhythm(before, note)), 0)
+            fits |= self._contours[contour(before, note)]
+        fits &= self._lengths[length(note)]
         due = last << 1 | firsts
         plain = due & fits
-        # One altered step shifts the rest; one wrong note alters two steps, but not their sum.
-        wrong = wrong << 1 & fits | due ^ plain
+        stretched = (stretched << 1 | firsts) & sized
+        wrong = wrong << 1 & fits
         added = added << 1 & fits
-        missing = missing << 1 & fits | last << 2 & self._pairs.get(step, 0)
+        missing = missing << 1 & fits | last << 2 & self._pairs[step]
         if len(notes) > 2:
             leap = size(notes[-3], note)
-            wrong |= earlier << 2 & self._pairs.get(leap, 0)
-            added |= (earlier << 1 | firsts) & self._sizes.get(leap, 0)
-        found, enough = [], self._altered_enough
-        for hits, extra in (
-            (plain & self._plain_enough, 1),
-            (added & enough, 2),
-            (wrong & enough, 1),
-            (missing & enough, 0),
-        ):
+            wrong |= earlier << 2 & self._pairs[leap]  # it alters two steps, but not their sum
+            added |= (earlier << 1 | firsts) & self._sizes[leap]
+        enough = self._altered_enough
+        aligned = plain & self._plain_enough | stretched & ~plain & enough
+        rows = [(aligned, 1)]
+        if self._variants:
+            rows = [(aligned | wrong & enough, 1), (added & enough, 2), (missing & enough, 0)]
+        found = []
+        for hits, extra in rows:
             while hits:
                 slot, steps = divmod(hits.bit_length() - 1, ROW)
                 hits &= (1 << slot * ROW) - 1
-                if (form := self._forms[slot]) and form.notes[0].drum == note.drum:
+                form = self._forms[slot]
+                if form and (
+                    form.bits[-1] >= STURDY_BITS
+                    or form.sheaf.name
+                    or plain >> slot * ROW + steps & 1
+                ):
                     found.append((form, steps + extra))
-        return (plain, last, wrong, added, missing), found
+        return (plain, last, stretched, wrong | due ^ plain, added, missing), found
 
     def _toggle(self, form: Form, slot: int) -> None:
         """Enter a form's steps in the sets or, the second time, take them out."""
         notes, first = form.notes[:ROW], 1 << slot * ROW
         shaped = self._variants and lively(form)
         for i, (a, b) in enumerate(pairwise(notes)):
-            bit, step = first << i, size(a, b)
-            self._sizes[step] = self._sizes.get(step, 0) ^ bit
-            if i:
-                pair = size(notes[i - 1], b)
-                self._pairs[pair] = self._pairs.get(pair, 0) ^ bit
-            if shaped:
-                for value in [rhythm(a, b)] if i else [None, *RHYTHMS]:
-                    shape = contour(a, b), value
-                    self._shapes[shape] = self._shapes.get(shape, 0) ^ bit
+            bit = first << i
+            self._sizes[size(a, b)] ^= bit
+            self._pairs[size(notes[i - 1], b)] ^= bit if i else 0
+            self._contours[contour(a, b)] ^= bit if shaped else 0
+            for near in range(length(b) - LENGTH_TOLERANCE, length(b) + LENGTH_TOLERANCE + 1):
+                self._lengths[near] ^= bit
         steps = len(notes) - 1
         self._firsts ^= first
         self._plain_enough ^= first << min(steps, max(3, bisect_left(form.bits, PLAIN_BITS))) - 1
-        if self._variants and form.bits[steps] >= STURDY_BITS:
-            self._altered_enough ^= first << min(steps, bisect_left(form.bits, ALTERED_BITS)) - 1
+        self._altered_enough ^= first << min(steps, bisect_left(form.bits, ALTERED_BITS)) - 1
 
 
 def scan(memory: Memory, form: Form, *, variants: bool) -> Iterator[int]:
