@@ -16,7 +16,6 @@ from motivic_stream.live import control
 from motivic_stream.live.clock import StreamClock
 from motivic_stream.live.health import HealthMeter, Losses
 from motivic_stream.live.performer import Performer
-from motivic_stream.mqtt.choice import open_broker
 from motivic_stream.outputs import Output
 from motivic_stream.outputs.complaints import Complaints
 from motivic_stream.outputs.mqtt import Mqtt
@@ -32,11 +31,15 @@ STATE_SECONDS = 1.0
 
 
 class Hub:
-    def __init__(self, config: Config, mqtt: Mqtt, others: Sequence[Output]) -> None:
-        self.config, self.mqtt = config, mqtt
+    def __init__(self, config: Config, *, quiet: bool, needs_broker: bool) -> None:
+        self.config = config
+        self.mqtt = Mqtt(config, needs_broker=needs_broker)
         self.memory = Memory(config.memory) if config.memory else None
         self.recorder = Recorder(config.record) if config.record else None
-        self.outputs = [output for output in (mqtt, *others, self.memory, self.recorder) if output]
+        storage: list[Output] = [each for each in (self.memory, self.recorder) if each]
+        self.outputs = [*storage, *_listeners(config), self.mqtt, *_views(config, quiet)]
+        """In the order of opening: a bad option is refused before a broker is started, and no
+        slow plugin holds up MQTT's last events."""
         self._themes = [read_theme(*named, config) for named in config.named_motives.items()]
         for theme in self._themes:
             theme.teach(Analyzer(config))  # an unfit one is refused now, not when a source comes
@@ -107,20 +110,16 @@ class Hub:
 @asynccontextmanager
 async def open_hub(config: Config, *, quiet: bool, needs_broker: bool) -> AsyncIterator[Hub]:
     """Open the broker and the outputs. Leaving sums up each source, and flushes."""
-    others = _outputs(config, quiet)
+    hub = Hub(config, quiet=quiet, needs_broker=needs_broker)
     async with AsyncExitStack() as stack:
-        broker = await stack.enter_async_context(
-            open_broker(config.mqtt, config.embedded, may_be_absent=not needs_broker)
-        )
-        hub = Hub(config, Mqtt(broker, config.mqtt), others)
-        for output in reversed(hub.outputs):  # MQTT closes first, so no slow plugin holds it up
+        for output in hub.outputs:
             await stack.enter_async_context(output)
         stack.callback(hub.finish)
         gc.freeze()  # the libraries stay for good, so no collection need pause to look at them
         yield hub
 
 
-def _outputs(config: Config, quiet: bool) -> list[Output]:
+def _listeners(config: Config) -> list[Output]:
     """Each is imported only if it is wanted."""
     outputs: list[Output] = []
     if config.osc:
@@ -135,6 +134,11 @@ def _outputs(config: Config, quiet: bool) -> list[Output]:
         from motivic_stream.outputs.plugins import Plugin
 
         outputs += map(Plugin, config.plugins)
+    return outputs
+
+
+def _views(config: Config, quiet: bool) -> list[Output]:
+    outputs: list[Output] = []
     if config.monitor is not False:
         from motivic_stream.monitor import Monitor
 

@@ -2,16 +2,18 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
 from functools import partial
+from typing import Self
 
 import aiomqtt
 import msgspec
 
 from motivic import Event
-from motivic_stream.mqtt.broker import Broker
+from motivic_stream.config import Config
+from motivic_stream.mqtt.choice import open_broker
 from motivic_stream.mqtt.payloads import Response
 from motivic_stream.mqtt.publisher import Publisher
-from motivic_stream.mqtt.settings import MqttSettings
 from motivic_stream.mqtt.topics import parse_topic, topic
 from motivic_stream.outputs import Output
 from motivic_stream.state import TOPICS, State
@@ -23,9 +25,12 @@ _encode = msgspec.json.Encoder().encode
 
 
 class Mqtt(Output):
-    def __init__(self, broker: Broker, settings: MqttSettings) -> None:
+    """Opens the broker too, which may mean starting it."""
+
+    def __init__(self, config: Config, *, needs_broker: bool) -> None:
         super().__init__()
-        self.broker, self._settings = broker, settings
+        self._settings = config.mqtt
+        self._opening = open_broker(config.mqtt, config.embedded, may_be_absent=not needs_broker)
         self.publishers: dict[str, Publisher] = {}
         self.flushed = False
         """Whether, on closing, the broker was there to take the last events."""
@@ -36,8 +41,15 @@ class Mqtt(Output):
             self.broker, self._settings, topic(source, "status"), self.dropped, requests
         )
 
+    async def __aenter__(self) -> Self:
+        self._stack = AsyncExitStack()
+        self.broker = await self._stack.enter_async_context(self._opening)
+        return self
+
     async def __aexit__(self, *error: object) -> None:
-        self.flushed = all(await asyncio.gather(*(p.close() for p in self.publishers.values())))
+        async with self._stack:
+            closing = [publisher.close() for publisher in self.publishers.values()]
+            self.flushed = all(await asyncio.gather(*closing))
 
     def send(self, events: Sequence[Event]) -> None:
         source = events[0].source

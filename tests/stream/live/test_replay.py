@@ -109,6 +109,14 @@ def test_a_missing_file_or_broker_is_one_line(motivic, piece, tmp_path):
         assert cause in line
 
 
+@pytest.mark.parametrize("option", ["--plugin", "--motive"])
+def test_a_bad_option_is_refused_before_a_broker_starts(motivic, config, piece, tmp_path, option):
+    process = motivic("replay", piece, option, tmp_path / "absent.py", *config("embedded.port = 0"))
+    assert process.finish() == 1
+    (line,) = process.err.splitlines()
+    assert "absent.py" in line
+
+
 def test_a_broker_that_never_returns_is_a_failure(motivic, mosquitto, subscriber, piece):
     process = motivic("replay", piece, "--speed", 2, "--broker", mosquitto.url)
     subscriber.wait("note")
