@@ -1,6 +1,8 @@
 """Lines are cut into segments and phrases.
 
 step -> segmenter (Wilder, 3 and 4) -> live model -> hindsight model -> regrouping (Wilder, 5)
+
+`stage` holds a `line` for each voice, which runs the segmenter and, for a melody, a `phraser`.
 """
 
 from motivic.phrases.stage import Phrases, PhraseSettings

@@ -9,9 +9,13 @@ from motivic.phrases.step import Step
 MEMORY = 272
 """Steps kept: enough to look up the furthest repeat, from a few notes back."""
 STARTS_KEPT = 8
-LIKELY = 0.4
+LIKELY = 0.38
 """The chance from which phrases are measured from a note. The sensitivity has no say in this, so
 it leaves the probabilities as they are."""
+LONG_WAIT = 1.7
+"""In pulses."""
+CROWDED_CHANCE = 0.1
+"""The most for a note that follows a likely start without a long wait."""
 UNKNOWN = -99.0
 """Stands for a feature that has no value yet."""
 
@@ -28,7 +32,10 @@ class Context:
         return self.steps[-1 - notes] if notes < MEMORY else self.steps[0]
 
     def believe(self, step: Step, chance: float) -> None:
-        """Record a verdict on a recent note."""
+        """Record a verdict on a recent note, unless it would make a phrase of one short note."""
+        if CROWDED_CHANCE < chance < 1 and step.wait < LONG_WAIT * step.pulse:
+            previous = self.back(self.steps[-1].index - step.index + 1)
+            chance = CROWDED_CHANCE if previous.chance >= LIKELY else chance
         step.chance = chance
         if step in self.starts:
             if chance < LIKELY:

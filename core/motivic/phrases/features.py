@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections import deque
 from math import log, log2
 
-from motivic.phrases.context import UNKNOWN, Context
+from motivic.phrases.context import LONG_WAIT, UNKNOWN, Context
 from motivic.phrases.segmenter import ONSET, Segmenter
 from motivic.phrases.step import SHORTEST_WAIT, Step
 
@@ -108,7 +108,7 @@ class Observer:
             "echo_1": echo(context, one, 0),
         }
         self._waits.append(wait)
-        if wait > 1.7 * pulse:
+        if wait > LONG_WAIT * pulse:
             self._long = step
         if rest > 0.6 * pulse and rest > 0.3 * wait:
             self._rested = step
@@ -121,6 +121,7 @@ def with_hindsight(context: Context, step: Step, live: Features) -> Features:
     age = latest.index - step.index
     a, b, c, d = [context.back(age - i) if i <= age else NO_NOTE for i in range(1, HINDSIGHT + 1)]
     earlier = [start for start in context.starts if start.index < step.index]
+    size = step.index - earlier[-1].index if earlier else 0
     rhythms, tunes = [], []
     for start in earlier[-OPENINGS_COMPARED:]:
         ago = latest.index - start.index
@@ -137,6 +138,7 @@ def with_hindsight(context: Context, step: Step, live: Features) -> Features:
             )
     return live | {
         "chance": step.chance,
+        "chance_1": context.back(age + 1).chance,
         "next_chance": a.chance,
         "second_chance": b.chance,
         "rival_chance": max(a.chance, b.chance, c.chance, d.chance) - step.chance,
@@ -145,7 +147,8 @@ def with_hindsight(context: Context, step: Step, live: Features) -> Features:
         "second_wait": b.wait / step.wait,
         "third_growth": c.wait / b.wait,
         "next_interval": a.interval,
-        "revised_size": step.index - earlier[-1].index if earlier else 0,
+        "revised_size": size,
+        "size_revision": size - live["size"],
         "opening_rhythm_miss": min(rhythms) if rhythms else UNKNOWN,
         "opening_rhythm_miss_1": rhythms[-1] if rhythms else UNKNOWN,
         "opening_tune_miss": min(tunes) if tunes else UNKNOWN,

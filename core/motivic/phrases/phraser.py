@@ -35,7 +35,7 @@ class Phraser:
         features = self._observer.describe(step, segmenter)
         chance = 1.0 if certain else self._models.live(step, features)
         self._context.believe(step, chance)
-        step.opens = chance >= threshold
+        step.opens = step.chance >= threshold
         if step.opens:
             self._opened = step.onset
         self._pending.append((step, features if WORTH_A_SECOND_LOOK <= chance < 1 else None))
@@ -58,9 +58,9 @@ class Phraser:
             chance = self._models.hindsight(step, with_hindsight(self._context, step, features))
             self._context.believe(step, chance)
             margin = RELUCTANCE * min(threshold, 1 - threshold)
-            if step.opens and chance < threshold - margin:
+            if step.opens and step.chance < threshold - margin:
                 self._revise(Change([], [step], "hindsight"))
-            elif not step.opens and chance > threshold + margin:
+            elif not step.opens and step.chance > threshold + margin:
                 self._revise(Change([step], [], "hindsight"))
         self._regrouping.hear(step, threshold)
 

@@ -14,7 +14,7 @@ from motivic.phrases.step import Step
 PHRASES_KEPT = 8
 LONGEST_PHRASE = 64
 """In notes. Of a longer phrase only the opening is kept, and it is left as it is."""
-CLOSE_CALL = 0.08
+CLOSE_CALL = 0.05
 """How far, in all, the chances of a change's notes may be on the wrong side of the threshold."""
 
 

@@ -7,16 +7,16 @@ from msgspec import Meta
 
 from motivic.events import Emit
 from motivic.note import Note
+from motivic.phrases.context import LIKELY
 from motivic.phrases.line import Line
 from motivic.phrases.models import Models, shipped
 from motivic.settings import Settings
 
 FRESH_START = 12.0
 """Seconds without a note after which a line starts anew, as for another piece."""
-USUAL_THRESHOLD = 0.38
-"""The chance from which a note opens a phrase, at the default sensitivity."""
 ODDS_RANGE = 20.0
-"""Either end of the sensitivity's scale moves the threshold's odds by this factor."""
+"""By default a likely note opens a phrase. Either end of the sensitivity's scale moves that
+threshold's odds by this factor."""
 
 
 class PhraseSettings(Settings, frozen=True):
@@ -41,7 +41,7 @@ class Phrases:
         if not 0 <= sensitivity <= 1:
             raise ValueError(f"the sensitivity must be from 0 to 1, not {sensitivity}")
         self._sensitivity = sensitivity
-        odds = USUAL_THRESHOLD / (1 - USUAL_THRESHOLD) * math.pow(ODDS_RANGE, 1 - 2 * sensitivity)
+        odds = LIKELY / (1 - LIKELY) * math.pow(ODDS_RANGE, 1 - 2 * sensitivity)
         self._threshold = odds / (1 + odds)
 
     def hear(self, note: Note, t: float) -> None:
