@@ -58,7 +58,16 @@ def adds_enough(entry: Entry, chosen: list[Entry]) -> bool:
     peers = [o.notes for o in chosen if 1 / scale.peers < o.length / entry.length < scale.peers]
     if len(entry.notes) - len(entry.notes.difference(*peers)) >= scale.shared * len(entry.notes):
         return False
-    return scale is SHORT or not mostly_crosses(entry, better)
+    return scale is SHORT or not (only_within(entry, better) or mostly_crosses(entry, better))
+
+
+def only_within(entry: Entry, better: list[Entry]) -> bool:
+    """Whether it is not closed: a mere part of a better one, which it never comes without."""
+    return any(
+        len(entry.motive.occurrences) <= len(other.motive.occurrences)
+        and len(entry.notes - other.notes) < EDGE * len(entry.notes)
+        for other in better
+    )
 
 
 def mostly_crosses(entry: Entry, better: list[Entry]) -> bool:

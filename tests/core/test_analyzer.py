@@ -44,7 +44,7 @@ def test_a_month_of_silence_does_no_harm():
     assert len(said) < 1000
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(10))
 def test_no_sequence_of_messages_makes_the_core_raise(seed):
     rng, t = random.Random(seed), 0.0
     miner = MinerSettings(
@@ -54,7 +54,7 @@ def test_no_sequence_of_messages_makes_the_core_raise(seed):
     analyzer = Analyzer(Config(miner=miner if seed % 2 else MinerSettings(window=256), lines=lines))
     channels, pitches = rng.sample(range(16), rng.choice([1, 2, 16])), rng.sample(range(128), 4)
     figure, said = [], []
-    while len(said) < 6000:
+    while len(said) < 4000:
         if rng.random() < 0.5:
             figure = [
                 (

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from motivic.miner import Line, Memory, places_of
 from motivic.motives.likeness import compare, pace_of
 from motivic.motives.sheaf import LONG
+from motivic.motives.texture import CHORD
 from motivic.note import Note
 
 FEWEST_STEPS = 2
 FEWEST_BITS, FEWEST_ORNAMENTED_BITS = 8.0, 16.0
-WORTH_A_LOOK = 6.0
+WORTH_A_LOOK = 9.0
 """The surprise, in bits, below which a pattern is not even trimmed."""
 WITNESSES = 4
 """How many earlier occurrences have a say in where a candidate is trimmed."""
@@ -60,7 +61,7 @@ def closed_candidate(memory: Memory, line: Line, *, paused: bool) -> Candidate |
     others = [
         (other, end)
         for other, end in map(memory.locate, islice(places_of(places), WITNESSES))
-        if length <= end < len(other) and (other is not notes or end <= first)
+        if length <= end < len(other) and precedes(other, end - length, end, notes, first)
     ]
     if not others:
         return None
@@ -72,6 +73,11 @@ def closed_candidate(memory: Memory, line: Line, *, paused: bool) -> Candidate |
         tail = 0
     earlier = other[end - length + head : end + 1 - tail]
     return Candidate(notes[first + head : last + 1 - tail], earlier)
+
+
+def precedes(other: list[Note], start: int, end: int, notes: list[Note], first: int) -> bool:
+    """Whether a span came before `notes[first]`. Another line may overlap it, but not double it."""
+    return end <= first if other is notes else other[start].onset < notes[first].onset - CHORD
 
 
 def going_on(line: Line) -> tuple[int, int]:

@@ -10,16 +10,16 @@ from math import e, log2
 from motivic.miner import Memory
 from motivic.motives.announcer import Announcer
 from motivic.motives.candidates import Candidate
-from motivic.motives.catalog import Sheaves
 from motivic.motives.openings import OPENING, scan, size, timing
 from motivic.motives.sheaf import LONG, Form, Match, Sheaf
+from motivic.motives.sheaves import Sheaves
 from motivic.motives.texture import CHORD, Texture
 from motivic.motives.tracker import Tracker
 from motivic.note import Note
 
-SAME_SHORT, SAME_LONG, SAME_SECTION = 0.75, 0.9, 0.85
+SAME_SHORT, SAME_LONG, SAME_SECTION = 0.8, 0.9, 0.85
 """The overlap at which two spans are one occurrence."""
-SECTION_NOTES, SECTION_LIKENESS = 10, 0.5
+SECTION_NOTES, SECTION_LIKENESS = 12, 0.65
 """A section has at least this many notes in its line, and this share of the others in common."""
 MOST_SCANNED = 16
 VARIANT_BITS, EXCESS_BITS = 12.0, 12.0

@@ -9,12 +9,12 @@ from motivic.events import Emit
 from motivic.miner import Line, Memory
 from motivic.motives.announcer import Announcer
 from motivic.motives.candidates import closed_candidate
-from motivic.motives.catalog import Sheaves
 from motivic.motives.cuts import cut
 from motivic.motives.discovery import Discovery
 from motivic.motives.ostinatos import Ostinato
 from motivic.motives.passages import Passages
 from motivic.motives.settings import MotiveSettings
+from motivic.motives.sheaves import Sheaves
 from motivic.motives.texture import Texture
 from motivic.motives.tracker import Tracker
 from motivic.note import Note

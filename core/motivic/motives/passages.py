@@ -5,7 +5,7 @@ earlier occurrence instead, which bears with a slip or a changed bar.
 """
 
 from motivic.miner import Line, Memory
-from motivic.motives.candidates import Candidate
+from motivic.motives.candidates import Candidate, precedes
 from motivic.motives.follower import Cell, Follower, similarity
 from motivic.note import Note
 
@@ -56,8 +56,8 @@ class Passages:
             return
         last = len(notes) - 1
         steps = min(steps, last, end, LONGEST - 2)
-        if other is notes and steps + 1 >= last - end:
-            return  # it has caught up with itself, and been told
+        if not precedes(other, end - steps, end + 2, notes, last - steps):
+            return  # a doubling, or a repeat that has caught up with itself and been told
         head = max(
             range(steps, max(steps - EDGE, steps // 2), -1),
             key=lambda back: notes[last - back].cut + other[end - back].cut + NOTE_WORTH * back,
@@ -67,7 +67,9 @@ class Passages:
         if head and stop > end + 1:
             # The construct may rest on weak steps, so its last few are gone over again.
             trusted = last + 1 - min(head, SEED_STEPS)
-            follower = Follower(other[end - head : stop], notes[last - head : trusted], variants=True)
+            follower = Follower(
+                other[end - head : stop], notes[last - head : trusted], variants=True
+            )
             if all(map(follower.hear, notes[trusted:])):
                 self.followers.append(follower)
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from motivic.motives.announcer import Announcer
-from motivic.motives.catalog import Sheaves
 from motivic.motives.follower import Cell, Follower, similarity
 from motivic.motives.openings import NO_PROGRESS
 from motivic.motives.sheaf import LONG, Form, Match, Sheaf
+from motivic.motives.sheaves import Sheaves
 from motivic.motives.texture import CHORD
 from motivic.note import Note
 
