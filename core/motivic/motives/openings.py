@@ -21,7 +21,7 @@ OPENING = 8
 """The most steps of a form that are looked at."""
 ROW = OPENING + 1
 PLAIN_BITS, ALTERED_BITS = 9.0, 16.0
-"""A form is followed once this much of it has come plainly, or this much altered or out of tempo."""
+"""A form is followed once this much has come plainly, or this much altered or out of tempo."""
 STURDY_BITS = 13.0
 """A form that tells less than this cannot be known once it is altered."""
 

@@ -76,7 +76,8 @@ def test_a_false_start_is_abandoned():
 
 def test_a_timer_abandons_it_if_the_player_stops():
     said = cues(analyse(music.row(MOTIVE + OTHER + MOTIVE + OTHER[::-1] + MOTIVE[:5])))
-    assert [cue.phase for cue in said[-2:]] == ["begun", "abandoned"]
+    said = [cue for cue in said if cue.id == said[0].id]
+    assert [cue.phase for cue in said] == ["discovered", "begun", "abandoned"]
     assert 1 < said[-1].t - said[-1].notes[-1][0] < 4
 
 
