@@ -49,6 +49,9 @@ def main():
     with rig.servers(jack=False) as broker, Subscriber(broker.port) as subscriber:
         with rig.motivic("listen", "--forwarded", "--broker", broker.url) as process:
             starts = asyncio.run(play_all(broker, parts))
+            heard = None
+            while heard != (heard := len(subscriber.payloads("note"))):  # late is not lost
+                time.sleep(1)
             cpu, memory = rig.cpu_seconds(process), psutil.Process(process.pid).memory_info().rss
         wait_for(lambda: len(subscriber.payloads("summary")) == args.rooms, "the summaries")
     sent = sum(rig.is_note(message) for part in parts.values() for _, message in part)

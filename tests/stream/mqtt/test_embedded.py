@@ -7,10 +7,10 @@ import aiomqtt
 import pytest
 
 from motivic_stream.errors import MotivicError
-from motivic_stream.mqtt import embedded
 from motivic_stream.mqtt.broker import Broker
 from motivic_stream.mqtt.choice import open_broker
-from motivic_stream.mqtt.connection import Refused, check
+from motivic_stream.mqtt.connection import Refused, check, dial
+from motivic_stream.mqtt.embedded import MAX_PAYLOAD_BYTES
 from motivic_stream.mqtt.settings import EmbeddedSettings, MqttSettings
 from tests.servers import PATIENCE, Subscriber, until
 
@@ -87,24 +87,24 @@ def test_a_publisher_that_leaves_at_once_loses_nothing():
     with_broker(scenario)
 
 
-def test_a_huge_payload_or_another_protocol_harms_no_one(monkeypatch, caplog):
-    monkeypatch.setattr(embedded, "MAX_PAYLOAD_BYTES", 1000)
+def test_a_huge_payload_or_another_protocol_harms_no_one(caplog):
+    caplog.set_level("WARNING", "motivic_stream")
 
     async def scenario(broker):
-        with suppress(aiomqtt.MqttError):
-            async with aiomqtt.Client(broker.host, broker.port) as client:
-                await client.publish("big", bytes(2000))
-                await anext(client.messages)
+        client = await dial(broker)
+        client.post("big", bytes(MAX_PAYLOAD_BYTES + 1))
+        with pytest.raises(aiomqtt.MqttError):
+            await anext(client.messages)
+        client.abort()
         reader, writer = await asyncio.open_connection(broker.host, broker.port)
-        writer.write(b"POST / HTTP/1.1\r\nHost: localhost\r\n\r\n" + bytes(200))
+        writer.write(b"POST / HTTP/1.1\r\nHost: localhost\r\n\r\n" + bytes(30_000))
         with suppress(ConnectionResetError):
             assert await reader.read() == b""
         writer.close()
         await check(broker)
 
     with_broker(scenario)
-    assert caplog.messages
-    assert all("cut off a client" in line for line in caplog.messages)
+    assert caplog.messages == ["cut off a client that sent over 16 MB at once"]
 
 
 def test_beyond_loopback_it_wants_a_password():
