@@ -1,11 +1,11 @@
 """Millions of notes of varied music through one analyzer: do memory and cost stay flat?
 
-The machine's own speed drifts, so each stretch is also set against a fixed loop run beside it.
+The machine's own speed drifts, so each stretch is also set against a yardstick run beside it:
+a fresh analyzer on a fixed short piece.
 """
 
 import argparse
 import itertools
-import time
 
 import psutil
 
@@ -26,9 +26,7 @@ def programme():
 
 
 def yardstick():
-    start = time.thread_time_ns()
-    sorted({i * 7919 % 1009: (i, float(i)) for i in range(2000)}.items())
-    return (time.thread_time_ns() - start) / 1000
+    return sum(costs(stream(music.first(100, music.piano(0)))))
 
 
 def main():
@@ -39,8 +37,8 @@ def main():
     print("    notes  µs a note  over yardstick  resident MB")
     for stretch in range(1, STRETCHES + 1):
         spent = measure = 0.0
-        for _ in range(size // 500):
-            spent += sum(itertools.islice(figures, 500))
+        for _ in range(size // 1000):
+            spent += sum(itertools.islice(figures, 1000))
             measure += yardstick()
         rows.append((spent / measure, psutil.Process().memory_info().rss / 1e6))
         print(f"{stretch * size:9}{spent / size:11.1f}{rows[-1][0]:16.1f}{rows[-1][1]:13.1f}")

@@ -4,12 +4,14 @@ This is Wilder's test of dominance (5.5). The past is scanned for the candidate 
 and it is kept if those are too many to be chance and well enough placed to be salient.
 """
 
+from collections.abc import Sequence
 from itertools import islice, pairwise
 from math import e, log2
 
 from motivic.miner import Memory
 from motivic.motives.announcer import Announcer
 from motivic.motives.candidates import Candidate
+from motivic.motives.likeness import DIATONIC
 from motivic.motives.openings import OPENING, scan, size, timing
 from motivic.motives.sheaf import LONG, Form, Match, Sheaf
 from motivic.motives.sheaves import Sheaves
@@ -63,9 +65,8 @@ class Discovery:
         if present is None:
             return
         if known := self._sheaf_of(model, same):
-            if self._variants and self._beyond_chance(present) and tracker.is_new(known, notes[0]):
-                self._sheaves.add_form(known, notes)
-                tracker.complete(known, present, t)
+            if self._beyond_chance(present):
+                self._join(known, present, tracker, t)
             return
         sheaf.section = (
             len(notes) >= SECTION_NOTES and self._texture.likeness(notes, model) >= SECTION_LIKENESS
@@ -85,13 +86,33 @@ class Discovery:
             sheaf.add(match)
             following = self._memory.near(match.notes[-1], 1, 2)
             sheaf.add_ending(following[0].cut if following else 0.5)
-        if sheaf.salience >= LEAST_SALIENCE and self._announcer.admits(sheaf, t):
+        if sheaf.salience < LEAST_SALIENCE:
+            return
+        if known := self._sheaf_like(sheaf.forms[0].notes):
+            self._join(known, present, tracker, t)
+        elif self._announcer.admits(sheaf, t):
             self._sheaves.make_room(t)
             self._sheaves.add(sheaf)
             for match in earlier:
                 self._sheaves.mark(sheaf, match.notes)
             tracker.cover(sheaf, present.notes)
             self._announcer.say("discovered", sheaf, present.notes, t, earlier=earlier)
+
+    def _join(self, known: Sheaf, present: Match, tracker: Tracker, t: float) -> None:
+        if self._variants and tracker.is_new(known, present.notes[0]):
+            self._sheaves.add_form(known, present.notes)
+            tracker.complete(known, present, t)
+
+    def _sheaf_like(self, notes: Sequence[Note]) -> Sheaf | None:
+        """The known motive that these notes would pass for, and so would be cued together with."""
+        for known in self._sheaves.by_id.values():
+            first = known.forms[0]
+            alike = abs(len(first.notes) - len(notes)) <= len(notes) // 5
+            if alike and first.notes[0].drum == notes[0].drum:
+                match = first.match_from(list(notes), variants=self._variants)
+                if match and match.similarity >= DIATONIC:
+                    return known
+        return None
 
     def _beyond_chance(self, match: Match) -> float:
         return max(0.0, match.bits - log2(self._memory.size) - TOLERANCE_BITS)

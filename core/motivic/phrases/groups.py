@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from motivic.phrases.matrix import distance
 from motivic.phrases.step import Step
-from motivic.variation import distance
 
 Group = list[Step]
 """The notes of one phrase."""

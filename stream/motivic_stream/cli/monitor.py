@@ -6,11 +6,11 @@ It only subscribes, and waits for a broker that is not there yet.
 from argparse import ArgumentParser, Namespace
 
 from motivic_stream.config import load_config
-from motivic_stream.tasks import run_until_stopped
 from motivic_stream.monitor import Monitor
 from motivic_stream.monitor.relay import relay
 from motivic_stream.monitor.server import DEFAULT_PORT
 from motivic_stream.mqtt.broker import Broker
+from motivic_stream.tasks import run_until_stopped
 
 
 def add_arguments(parser: ArgumentParser) -> None:
