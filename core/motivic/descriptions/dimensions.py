@@ -7,6 +7,7 @@ one among the notes with the other.
 import math
 from bisect import bisect
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from motivic.note import Note
@@ -20,6 +21,7 @@ DETACHED = 0.6
 """A note held for less than this share of the time to the next is staccato."""
 
 
+@cache
 def staff_steps(semitones: int) -> int:
     octaves, rest = divmod(abs(semitones), 12)
     steps = 7 * octaves + STAFF_STEPS[rest]

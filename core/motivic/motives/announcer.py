@@ -22,14 +22,17 @@ class Announcer:
         self._rate, self._texture, self._emit, self._dropped = rate, texture, emit, dropped
         self._spent, self._then = 0.0, 0.0
 
-    def admits(self, sheaf: Sheaf, t: float, *, foretelling: bool = False) -> bool:
-        """Whether to give a cue. The more have been given lately, the more salient it must be."""
-        if sheaf.name:
-            return True
+    def needed(self, t: float) -> float:
+        """The more cues have been given lately, the more salient the next must be."""
         self._spent = max(0.0, self._spent - (t - self._then) * self._rate)
         self._then = t
-        needed = self._spent / (BURST * self._rate) * (FORETELLING if foretelling else 1)
-        if sheaf.salience < needed:
+        return self._spent / (BURST * self._rate)
+
+    def admits(self, sheaf: Sheaf, t: float, *, foretelling: bool = False) -> bool:
+        """Whether to give a cue, which then counts as given."""
+        if sheaf.name:
+            return True
+        if sheaf.salience < self.needed(t) * (FORETELLING if foretelling else 1):
             self._dropped["cue_over_rate"] += 1
             return False
         self._spent += 1 + foretelling

@@ -4,7 +4,6 @@ This is Wilder's test of dominance (5.5). The past is scanned for the candidate 
 and it is kept if those are too many to be chance and well enough placed to be salient.
 """
 
-from collections.abc import Sequence
 from itertools import islice, pairwise
 from math import e, log2
 
@@ -13,7 +12,7 @@ from motivic.motives.announcer import Announcer
 from motivic.motives.candidates import Candidate
 from motivic.motives.likeness import DIATONIC
 from motivic.motives.openings import OPENING, scan, size, timing
-from motivic.motives.sheaf import LONG, Form, Match, Sheaf
+from motivic.motives.sheaf import LONG, Form, Match, Sheaf, salience_of
 from motivic.motives.sheaves import Sheaves
 from motivic.motives.texture import CHORD, Texture
 from motivic.motives.tracker import Tracker
@@ -75,20 +74,26 @@ class Discovery:
             self._test_dominance(sheaf, present, tracker, t)
 
     def _test_dominance(self, sheaf: Sheaf, present: Match, tracker: Tracker, t: float) -> None:
-        frequent = self._excess(present.notes) >= EXCESS_BITS
+        returns, excess = self._plain_returns(present.notes)
+        frequent = excess >= EXCESS_BITS
         if not (frequent or self._beyond_chance(present)):
             return
-        earlier = self._scan(sheaf.forms[0], present)
+        (form,) = sheaf.forms
+        model = Match(list(form.notes), 1.0, present.bits)
+        self._count(sheaf, [model, present])
+        # A scan is the dearest step, so it is spared where its likely outcome would go untold.
+        hope = salience_of(sheaf.worth * (1 + returns * (present.notes[0].line == 0)))
+        if hope < max(LEAST_SALIENCE, self._announcer.needed(t)):
+            return
+        others = self._scan(form, model, present)
+        earlier = sorted([model, *others], key=lambda match: match.notes[0].onset)
         if not frequent and sum(map(self._beyond_chance, earlier)) < VARIANT_BITS:
             return
         sheaf.first = earlier[0].notes
-        for match in (*earlier, present):
-            sheaf.add(match)
-            following = self._memory.near(match.notes[-1], 1, 2)
-            sheaf.add_ending(following[0].cut if following else 0.5)
+        self._count(sheaf, others)
         if sheaf.salience < LEAST_SALIENCE:
             return
-        if known := self._sheaf_like(sheaf.forms[0].notes):
+        if known := self._sheaf_like(model.notes):
             self._join(known, present, tracker, t)
         elif self._announcer.admits(sheaf, t):
             self._sheaves.make_room(t)
@@ -98,18 +103,24 @@ class Discovery:
             tracker.cover(sheaf, present.notes)
             self._announcer.say("discovered", sheaf, present.notes, t, earlier=earlier)
 
+    def _count(self, sheaf: Sheaf, matches: list[Match]) -> None:
+        for match in matches:
+            sheaf.add(match)
+            following = self._memory.near(match.notes[-1], 1, 2)
+            sheaf.add_ending(following[0].cut if following else 0.5)
+
     def _join(self, known: Sheaf, present: Match, tracker: Tracker, t: float) -> None:
         if self._variants and tracker.is_new(known, present.notes[0]):
             self._sheaves.add_form(known, present.notes)
             tracker.complete(known, present, t)
 
-    def _sheaf_like(self, notes: Sequence[Note]) -> Sheaf | None:
+    def _sheaf_like(self, notes: list[Note]) -> Sheaf | None:
         """The known motive that these notes would pass for, and so would be cued together with."""
         for known in self._sheaves.by_id.values():
             first = known.forms[0]
             alike = abs(len(first.notes) - len(notes)) <= len(notes) // 5
             if alike and first.notes[0].drum == notes[0].drum:
-                match = first.match_from(list(notes), variants=self._variants)
+                match = first.match_from(notes, variants=self._variants)
                 if match and match.similarity >= DIATONIC:
                     return known
         return None
@@ -136,9 +147,9 @@ class Discovery:
                     return True
         return False
 
-    def _scan(self, form: Form, present: Match) -> list[Match]:
-        """The form's occurrences before the present one, the oldest first."""
-        found = [present, Match(list(form.notes), 1.0, present.bits)]
+    def _scan(self, form: Form, model: Match, present: Match) -> list[Match]:
+        """The form's other occurrences before the present one."""
+        found = [present, model]
         length = len(form.notes)
         for place in islice(scan(self._memory, form, variants=self._variants), MOST_SCANNED):
             notes, i = self._memory.locate(place)
@@ -148,10 +159,10 @@ class Discovery:
                 match := form.match_from(notes[i : i + 2 * length], variants=self._variants)
             ):
                 found.append(match)
-        return sorted(found[1:], key=lambda match: match.notes[0].onset)
+        return found[2:]
 
-    def _excess(self, notes: list[Note]) -> float:
-        """How unlikely it is, in bits, for so many plain returns to come if steps fell at random.
+    def _plain_returns(self, notes: list[Note]) -> tuple[int, float]:
+        """How many there are, and how unlikely so many are, in bits, if steps fell at random.
 
         This is what finds a cell, whose single returns tell too little.
         """
@@ -163,8 +174,8 @@ class Discovery:
             expected *= having.bit_count() / memory.size
         count = places.bit_count() - 1
         if not 0 < expected < count:
-            return 0.0
-        return count * log2(count / expected) - (count - expected) * log2(e)  # Poisson's tail
+            return max(0, count), 0.0
+        return count, count * log2(count / expected) - (count - expected) * log2(e)  # Poisson
 
 
 def clashes(start: Note, length: int, match: Match) -> bool:

@@ -5,6 +5,7 @@ however long the model is. A step may leap over added or missing notes, as the s
 does; its interval and its time are then the sums of those that it spans.
 """
 
+import math
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -31,7 +32,7 @@ class Follower:
         """`played` is already known to match the model's first notes."""
         self.model, self.played = model, played
         last = len(played) - 1
-        pace = pace_of(model[0], model[last], played[0], played[last])
+        pace = pace_of(model[0], model[last], played[0], played[last]) if last else 0.0
         self.best: Cell = last / 2, last, last, 0.0, pace
         self.latest = self.best
         self._cells = [self.best]
@@ -40,31 +41,30 @@ class Follower:
     def hear(self, note: Note) -> bool:
         """Take the next note, and say whether the model can still be followed."""
         model, played, cells = self.model, self.played, self._cells
+        at, last, pitch = len(played), len(model) - 1, note.pitch
         played.append(note)
-        at = len(played) - 1
-        found: Cell | None = None
+        found, most = None, -math.inf
         for score, j, k, bits, pace in reversed(cells):
             added = at - k - 1
-            if found and found[0] >= score + 0.5 - added / 2:
+            if score + 0.5 - added / 2 <= most:
                 continue
-            shifted = note.pitch - played[k].pitch + model[j].pitch
-            for to in range(j + 1, min(len(model), j + 2 + min(self._skips, added + 1))):
-                skipped = max(added, to - j - 1)
-                if skipped and not note.drum and abs(model[to].pitch - shifted) > 1:
+            a, before, to = model[j], played[k], j
+            # The first step cannot miss a note, since no pace is known to tell that by.
+            farthest = j + 1 + (added + 1 if k and self._skips else 0)
+            while to < farthest and to < last:
+                to += 1
+                b = model[to]
+                skipped = added if added > to - j - 1 else to - j - 1
+                if skipped and not (note.drum or -2 < b.pitch - a.pitch - pitch + before.pitch < 2):
                     continue  # a leap must land on the right note, so spare the comparison
-                likeness, gain, own = compare(
-                    model[j], model[to], played[k], note, pace if k else None
-                )
-                if skipped and (likeness < DIATONIC or (not k and to > 1)):
-                    continue
+                likeness, gain, own = compare(a, b, before, note, pace if k else None)
                 total = score + likeness - 0.5 - skipped / 2
-                if found is None or total > found[0]:
-                    if own is not None:
-                        own = pace + PACE_ADAPTATION * (own - pace) if k else own
-                    elif k == 1:  # the first step set the pace, and may have misled
-                        own = pace_of(model[j], model[to], played[k], note)
-                    evidence = bits + gain - SKIP_BITS * skipped
-                    found = total, to, at, evidence, pace if own is None else own
+                if total > most and (likeness >= DIATONIC or not skipped):
+                    if own is None:  # if the first step set the pace, it may have misled
+                        own = pace_of(a, b, before, note) if k == 1 else pace
+                    elif k:
+                        own = pace + PACE_ADAPTATION * (own - pace)
+                    found, most = (total, to, at, bits + gain - SKIP_BITS * skipped, own), total
                 if likeness == EXACT:
                     break
         if found is None:
@@ -73,7 +73,7 @@ class Follower:
         cells.append(found)
         if len(cells) > self._skips + 1:
             del cells[0]
-        if found[0] >= self.best[0]:
+        if most >= self.best[0]:
             self.best = found
             return True
         # The longer it has held, the longer a stray passage is put up with.

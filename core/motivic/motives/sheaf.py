@@ -28,6 +28,10 @@ HALF_SALIENT = 20.0
 """The worth at which salience is one half."""
 
 
+def salience_of(worth: float) -> float:
+    return worth / (worth + HALF_SALIENT)
+
+
 class Match(NamedTuple):
     """An occurrence: its notes, how like the form it is, and the evidence for it."""
 
@@ -99,12 +103,13 @@ class Sheaf:
 
     @property
     def salience(self) -> float:
-        return 1.0 if self.name else self.worth / (self.worth + HALF_SALIENT)
+        return 1.0 if self.name else salience_of(self.worth)
 
     def add(self, match: Match) -> None:
         first = match.notes[0]
         self.count += 1
-        self.began, self.ended = first.onset, max(self.ended, match.notes[-1].onset)
+        if match.notes[-1].onset >= self.ended:
+            self.began, self.ended = first.onset, match.notes[-1].onset
         self._starts += first.cut
         self._melodic += match.similarity * (first.line == 0)
         self._appraise()
