@@ -3,11 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
-from motivic_stream.midi.names import find_port
+from motivic_stream.midi.names import Ambiguous, find_port
 from motivic_stream.midi.settings import DEFAULT_VIRTUAL, Backend, InputSettings
 from motivic_stream.midi.system import MidiSystem
 from motivic_stream.sources.inlet import Inlet
@@ -40,13 +40,22 @@ class Port:
         try:
             if not self.state.connected:
                 self._report(True, self._open(inlet), "")
-            elif self.system.is_open():
-                self._others = set(self.system.names()) - {name}
-            else:
+            elif not self.system.is_open():
                 self.system.close_port()
                 raise MotivicError(f"lost the MIDI port {name!r}")
+            elif better := self._better_fit():
+                self.system.close_port()
+                raise MotivicError(f"left the MIDI port {name!r} for {better!r}")
+            self._others = set(self.system.names()) - {self.state.name}
         except MotivicError as error:
             self._report(False, name, str(error))
+
+    def _better_fit(self) -> str | None:
+        """After a power cut, `Piano Pedals` may be back before `Piano`."""
+        with suppress(Ambiguous):
+            if not self._virtual and (best := self.find()) != self.state.name:
+                return best
+        return None
 
     def _open(self, inlet: Inlet) -> str:
         name = self.wanted if self._virtual else self.find()

@@ -108,6 +108,13 @@ def test_a_neighbour_does_not_stand_in_for_an_unplugged_port(listen, plug_in, su
     assert not any("Pedals" in state["name"] for state in subscriber.payloads("input"))
 
 
+def test_a_neighbour_that_came_first_gives_way(listen, plug_in, subscriber):
+    plug_in("Piano Pedals")
+    listen("Piano")
+    assert wait_for_input(subscriber, True)["name"] == "Piano Pedals:out"
+    hear(subscriber, plug_in("Piano"), 62)
+
+
 def test_it_outlives_the_jack_server(listen, plug_in, subscriber):
     with Jack() as jack:
         env = os.environ | jack.env
