@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
+from msgspec.structs import replace
+
 from motivic import Analyzer, Config, events
 from motivic_stream.errors import MotivicError
 from motivic_stream.sources.files import read_midi
 
 MAX_NOTES = 5000
 """In the whole file. The analyzer has its own, lower limit for the melody."""
-DRUM_CHANNEL = 10
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,10 @@ def read_theme(name: str, path: str | Path, config: Config | None = None) -> The
     path = Path(path).expanduser()
     if not name.strip():
         raise MotivicError(f"the motive in {path} has an empty name")
-    analyzer = Analyzer(config)
+    config = config or Config()
+    # The file need not be on the channel that the instrument plays on.
+    lines = replace(config.lines, channels=Config().lines.channels)
+    analyzer, drums = Analyzer(replace(config, lines=lines)), config.notes.drum_channels
     said: list[events.Event] = []
     for t, message in read_midi(path):
         said += (event for event in analyzer.feed(message, t) if type(event) is events.Note)
@@ -45,7 +49,7 @@ def read_theme(name: str, path: str | Path, config: Config | None = None) -> The
             melodies.setdefault(event.channel, []).append((event.onset, event.pitch))
     if not melodies:
         raise MotivicError(f"{path} has no melody, so it cannot be a named motive")
-    channel = max(melodies, key=lambda c: (c != DRUM_CHANNEL, fmean(p for _, p in melodies[c])))
+    channel = max(melodies, key=lambda c: (c not in drums, fmean(p for _, p in melodies[c])))
     start = melodies[channel][0][0]
     notes = tuple((round(onset - start, 6), pitch) for onset, pitch in melodies[channel])
-    return Theme(name, path, notes, drum=channel == DRUM_CHANNEL)
+    return Theme(name, path, notes, drum=channel in drums)

@@ -1,6 +1,8 @@
 import pytest
 
+from motivic.lines.settings import LineSettings
 from motivic_stream import MotivicError
+from motivic_stream.config import Config, load_config
 from motivic_stream.storage.themes import read_theme
 from tests.stream.samples import TUNE, played, write_midi
 
@@ -27,6 +29,17 @@ def test_a_name_cannot_be_empty(tmp_path):
 def test_drums_alone_are_a_drum_motive(tmp_path):
     theme = read_theme("fill", write_midi(tmp_path / "a.mid", played([0], channel=9)))
     assert (theme.notes, theme.drum) == (MELODY, True)
+
+
+def test_pads_are_on_the_channels_that_the_configuration_says(tmp_path):
+    assert read_theme(
+        "fill", write_midi(tmp_path / "a.mid", played([0])), load_config("drums")
+    ).drum
+
+
+def test_the_file_may_be_on_a_channel_that_is_not_listened_to(tmp_path):
+    config = Config(lines=LineSettings(channels=(2,)))
+    assert read_theme("call", write_midi(tmp_path / "a.mid", played([0])), config).notes == MELODY
 
 
 @pytest.mark.parametrize(("repeats", "cause"), [(0, "no melody"), (700, "short tune")])
