@@ -1,4 +1,9 @@
-"""Keeps other people's text from acting on a terminal."""
+"""Makes other people's text fit to show and to send."""
+
+
+def legible(name: str) -> str:
+    """A file's name or an argument, with U+FFFD for each byte that is not UTF-8."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def printable(text: str) -> str:

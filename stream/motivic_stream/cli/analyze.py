@@ -24,6 +24,7 @@ from motivic_stream.reports.saving import destinations, save
 from motivic_stream.reports.text import report
 from motivic_stream.sources.files import read_midi
 from motivic_stream.storage.themes import Theme, read_theme
+from motivic_stream.text import legible
 
 log = logging.getLogger(__name__)
 
@@ -85,8 +86,8 @@ def _analyse(
 ) -> Iterator[tuple[float, list[Event]]]:
     """The file's events in batches, each with the share of the file that is done."""
     messages = read_midi(path, metre=metre)
-    source = os.fsencode(path.stem).decode(errors="replace")
-    analyzer = Analyzer(config, source=source, run=os.urandom(4).hex(), collector=Collector())
+    source, run = legible(path.stem), os.urandom(4).hex()
+    analyzer = Analyzer(config, source=source, run=run, collector=Collector())
     for theme in themes:
         theme.teach(analyzer)
     feed = analyzer.feed

@@ -12,6 +12,7 @@ from motivic_stream.config import Config, load_config, profiles
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi.settings import DEFAULT_VIRTUAL, Backend
 from motivic_stream.mqtt.topics import MAX_NAME_LENGTH
+from motivic_stream.text import legible
 
 Table = TypeVar("Table", bound=Struct)
 
@@ -30,12 +31,17 @@ def add_backend(parser: ArgumentParser) -> None:
 
 def add_ports(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "ports", nargs="*", metavar="PORT", help="any part of a name (default: the only port)"
+        "ports",
+        nargs="*",
+        type=legible,
+        metavar="PORT",
+        help="any part of a name (default: the only port)",
     )
     parser.add_argument(
         "--virtual",
         nargs="?",
         const=DEFAULT_VIRTUAL,
+        type=legible,
         action="append",
         default=[],
         metavar="NAME",
@@ -130,7 +136,7 @@ def _with_motives(configured: dict[str, Path], given: Iterable[str]) -> dict[str
         name, _, path = text.partition("=")
         if not (name and path) or Path(text).is_file():
             name, path = Path(text).stem, text
-        if motives.setdefault(name, Path(path)) != Path(path):
+        if motives.setdefault(legible(name), Path(path)) != Path(path):
             raise MotivicError(f"two motives are called {name!r}: write --motive NAME=FILE")
     return motives
 

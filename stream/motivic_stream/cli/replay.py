@@ -19,6 +19,7 @@ from motivic_stream.live.hub import open_hub
 from motivic_stream.sources.files import read_midi
 from motivic_stream.sources.playback import play
 from motivic_stream.tasks import run_until_stopped
+from motivic_stream.text import legible
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,17 +41,15 @@ def add_speed(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     config = options.configure(args)
-    return perform(args, config, args.file.stem, read_midi(args.file, metre=args.metre))
+    return perform(args, config, legible(args.file.stem), read_midi(args.file, metre=args.metre))
 
 
 def perform(
     args: Namespace, config: Config, name: str, messages: Iterable[tuple[float, Sequence[int]]]
 ) -> int:
-    name = config.name or options.check_name(name)
-
     async def work() -> None:
         async with open_hub(config, quiet=args.quiet, needs_broker=True) as hub:
-            await play(hub, name, messages, args.speed)
+            await play(hub, config.name or name, messages, args.speed)
         if not hub.mqtt.flushed:
             raise MotivicError(f"the end was not published: {hub.mqtt.broker} did not come back")
 

@@ -62,6 +62,9 @@ def test_a_file_with_no_notes_gets_every_output(tmp_path):
 def test_a_name_that_is_not_utf_8(song):
     odd = song.rename(song.with_name(os.fsdecode(b"caf\xe9.mid")))
     assert analyze(odd).stdout.startswith("caf\ufffd: ")
+    theme = write_midi(odd.with_suffix(".theme"), demo.messages()[:40])
+    said = analyze(odd, "--motive", theme, "--format", "jsonl").stdout.splitlines()
+    assert "caf\ufffd" in [json.loads(line).get("name") for line in said]
 
 
 def test_its_own_outputs_are_replaced(song, tmp_path):
