@@ -40,6 +40,11 @@ class Config(motivic.Config, frozen=True):
     midi_cues: CueSettings = CueSettings()
 
 
+def typed_path(text: str) -> Path:
+    """With `~` expanded, which no shell does in a file or after `=`."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (never raises)
+
+
 def profiles() -> dict[str, Path]:
     folder = next((folder for folder in _PROFILE_FOLDERS if folder.is_dir()), None)
     return {path.stem: path for path in sorted(folder.glob("*.toml"))} if folder else {}
@@ -49,7 +54,7 @@ def load_config(choice: str | Path | None = None) -> Config:
     """The settings in a file or a profile, or the defaults. Paths are relative to the file."""
     if choice is None:
         return Config()
-    path = Path(choice)
+    path = typed_path(str(choice))
     try:
         if not path.is_file():
             path = profiles().get(str(choice), path)
@@ -61,7 +66,7 @@ def load_config(choice: str | Path | None = None) -> Config:
         def beside_file(_: type, value: object) -> Path:
             if not isinstance(value, str):
                 raise TypeError("Expected a path in quotes")
-            return path.parent / os.path.expanduser(value)  # noqa: PTH111 (never raises)
+            return path.parent / typed_path(value)
 
         config = msgspec.toml.decode(data.decode("utf-8-sig"), type=Config, dec_hook=beside_file)
         plugins = [str(beside_file(Path, p)) if ".py" in p else p for p in config.plugins]

@@ -17,6 +17,7 @@ import msgspec
 
 from motivic import Analyzer, Collector, Config, Event
 from motivic_stream.cli import options
+from motivic_stream.config import typed_path
 from motivic_stream.errors import MotivicError
 from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.progress import Progress
@@ -37,8 +38,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("files", nargs="+", type=Path, metavar="FILE", help="MIDI files")
     add("--format", choices=("text", "jsonl"), default="text", help="a report, or every event")
     add("--all", action="store_true", help="cut no list in the report short")
-    add("--html", type=Path, metavar="PATH", help="save a picture of the piece: a file or a folder")
-    add("--markers", type=Path, metavar="PATH", help="save a MIDI file with markers, likewise")
+    add(
+        "--html",
+        type=typed_path,
+        metavar="PATH",
+        help="save a picture of the piece: a file or a folder",
+    )
+    add(
+        "--markers", type=typed_path, metavar="PATH", help="save a MIDI file with markers, likewise"
+    )
     add("--metre", action="store_true", help="trust the file's bar lines")
     add("--motive", action="append", metavar="[NAME=]FILE", help="know this tune by name")
     options.add_config(parser)

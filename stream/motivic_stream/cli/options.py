@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from motivic_stream.config import Config, load_config, profiles
+from motivic_stream.config import Config, load_config, profiles, typed_path
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi.settings import DEFAULT_VIRTUAL, Backend
 from motivic_stream.mqtt.topics import MAX_NAME_LENGTH
@@ -92,8 +92,8 @@ def add_outputs(parser: ArgumentParser, name: str) -> None:
         metavar="[NAME=]FILE",
         help="know the tune in a short MIDI file by name; may be repeated",
     )
-    add("--memory", type=Path, metavar="FILE", help="keep the motives across restarts")
-    add("--record", type=Path, metavar="FOLDER", help="keep what is played, as MIDI files")
+    add("--memory", type=typed_path, metavar="FILE", help="keep the motives across restarts")
+    add("--record", type=typed_path, metavar="FOLDER", help="keep what is played, as MIDI files")
 
 
 def configure(args: Namespace) -> Config:
@@ -136,7 +136,7 @@ def _with_motives(configured: dict[str, Path], given: Iterable[str]) -> dict[str
         name, _, path = text.partition("=")
         if not (name and path) or Path(text).is_file():
             name, path = Path(text).stem, text
-        if motives.setdefault(legible(name), Path(path)) != Path(path):
+        if motives.setdefault(legible(name), typed_path(path)) != typed_path(path):
             raise MotivicError(f"two motives are called {name!r}: write --motive NAME=FILE")
     return motives
 

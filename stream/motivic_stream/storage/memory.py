@@ -41,7 +41,7 @@ class Memory(Worker[None]):
 
     def __init__(self, path: str | Path) -> None:
         super().__init__("memory", limit=1, grace=GRACE)
-        self._path = Path(os.path.realpath(Path(path).expanduser()))
+        self._path = Path(os.path.realpath(path))
         self._lock = filelock.FileLock(f"{self._path}.lock", blocking=False, thread_local=False)
         self._catalogs: dict[str, Catalog] = {}
         self._complaints = Complaints(log)

@@ -45,7 +45,7 @@ class Recorder(Worker[tuple[str, float, bytes]]):
 
     def __init__(self, folder: str | Path) -> None:
         super().__init__("recorder", limit=QUEUE_LIMIT, grace=GRACE)
-        self._folder = Path(folder).expanduser()
+        self._folder = Path(folder)
         if self._folder.is_file() or self._folder.suffix.lower() in (".mid", ".midi"):
             raise MotivicError(f"recordings go into a folder, and {folder} names a file")
         try:

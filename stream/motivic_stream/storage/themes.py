@@ -31,7 +31,7 @@ class Theme:
 
 def read_theme(name: str, path: str | Path, config: Config | None = None) -> Theme:
     """The file's melody as the analyzer hears it live: of several channels, the highest."""
-    path = Path(path).expanduser()
+    path = Path(path)
     if not name.strip():
         raise MotivicError(f"the motive in {path} has an empty name")
     config = config or Config()

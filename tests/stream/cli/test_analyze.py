@@ -96,3 +96,11 @@ def test_it_imports_nothing_heavy(song):
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "mido" in imported
     assert not imported & {"aiohttp", "aiomqtt", "amqtt", "asyncio", "numpy", "rich", "rtmidi"}
+
+
+def test_a_tilde_that_the_shell_left_is_the_home_folder(song, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    assert analyze(song, "--html=~/a.html").returncode == 0
+    assert (tmp_path / "home" / "a.html").exists()

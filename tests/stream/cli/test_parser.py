@@ -37,6 +37,7 @@ def test_no_command_lists_them(capsys):
         (["replay", "a.mid", "--name", ""], "from 1 to 255 characters"),
         (["replay", "a.mid", "--motive", "a/x.mid", "--motive", "b/x.mid"], "two motives"),
         (["replay", "\x1b[2J\n.mid"], r"\x1b[2J\n.mid"),
+        (["analyze", "a.mid", "--motive", "x=~no-such-user/x.mid"], "No such file"),
         (["forward"], "--broker"),
     ],
 )
