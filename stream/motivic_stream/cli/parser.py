@@ -39,10 +39,12 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
         status = 1
     except KeyboardInterrupt:
         status = INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:
+        status = BROKEN_PIPE if isinstance(error, BrokenPipeError) else 1
+        if status != BROKEN_PIPE:
+            print(f"motivic: {printable(str(error))}", file=sys.stderr)
         # Python flushes once more as it exits, which must find somewhere to write.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = BROKEN_PIPE
     sys.exit(status)
 
 
