@@ -15,6 +15,7 @@ from contextlib import ExitStack
 
 from motivic_stream.cli import options
 from motivic_stream.config import Config
+from motivic_stream.errors import MotivicError
 from motivic_stream.live.clock import StreamClock
 from motivic_stream.live.hub import open_hub
 from motivic_stream.sources.forwarded import hear_forwarders
@@ -35,15 +36,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    run_until_stopped(_listen(args, options.configure(args)))
+    config = options.configure(args)
+    has_ports = args.forwarded is None or bool(config.input.ports or args.virtual)
+    if args.name and not has_ports:
+        raise MotivicError("`motivic forward` names its source; to pick one: --forwarded SOURCE")
+    run_until_stopped(_listen(args, config, has_ports))
     return 0
 
 
-async def _listen(args: Namespace, config: Config) -> None:
+async def _listen(args: Namespace, config: Config, has_ports: bool) -> None:
     with ExitStack() as stack:
-        sources = {}
-        if args.forwarded is None or config.input.ports or args.virtual:
-            sources = stack.enter_context(find_ports(config, args.virtual))
+        sources = stack.enter_context(find_ports(config, args.virtual)) if has_ports else {}
         async with open_hub(config, quiet=args.quiet, needs_broker=False) as hub:
             work = []
             if sources:

@@ -81,8 +81,8 @@ def add_outputs(parser: ArgumentParser, name: str) -> None:
         nargs="?",
         const=True,
         type=_port,
-        metavar="PORT",
-        help="serve the monitor page on loopback",
+        metavar="N",
+        help="serve the monitor page on loopback, on TCP port N if one is given",
     )
     add("--quiet", action="store_true", help="print no cues in the terminal")
     add = parser.add_argument_group("memory").add_argument
@@ -143,5 +143,6 @@ def _with_motives(configured: dict[str, Path], given: Iterable[str]) -> dict[str
 
 def _port(text: str) -> int:
     if not (text.isdecimal() and int(text) < 65536):
-        raise ArgumentTypeError(f"{text!r} is not a port number")
+        hint = "" if text.isdecimal() else "; put --monitor after it"
+        raise ArgumentTypeError(f"{text!r} is not a port number{hint}")
     return int(text)

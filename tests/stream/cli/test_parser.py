@@ -39,6 +39,8 @@ def test_no_command_lists_them(capsys):
         (["replay", "a.mid", "--motive", "a/x.mid", "--motive", "b/x.mid"], "two motives"),
         (["replay", "\x1b[2J\n.mid"], r"\x1b[2J\n.mid"),
         (["analyze", "a.mid", "--motive", "x=~no-such-user/x.mid"], "No such file"),
+        (["listen", "--monitor", "Piano"], "put --monitor after it"),
+        (["listen", "--forwarded", "--name", "room1"], "--forwarded SOURCE"),
         (["forward"], "--broker"),
     ],
 )
