@@ -117,7 +117,7 @@ def _describe(event: Event) -> tuple[str, str]:
         case events.Boundary():
             return "Phrase", f"begins on {note_names([event.pitch], event.channel)}"
         case events.Motive():
-            news = "discovered" if event.phase == "discovered" else f"{event.count} times"
+            news = "discovered" if event.phase == "discovered" else counted(event.count, "time")
             names = note_names([pitch for _, pitch in event.notes], event.channel, limit=8)
             detail = f"{news:<10}  {names}  {changes(event.variation)}"
             return motive_title(event.id, event.name), detail.rstrip()

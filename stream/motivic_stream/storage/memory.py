@@ -16,6 +16,7 @@ from motivic_stream.errors import MotivicError
 from motivic_stream.outputs.complaints import Complaints
 from motivic_stream.outputs.worker import Worker
 from motivic_stream.state import State
+from motivic_stream.wording import counted
 
 log = logging.getLogger(__name__)
 
@@ -82,7 +83,7 @@ class Memory(Worker[None]):
                 analyzer.restore(catalog)
             except ValueError as error:
                 raise _damaged(self._path, error) from None
-            log.info("remembered %d motives of %r", len(catalog.motives), source)
+            log.info("remembered %s of %r", counted(len(catalog.motives), "motive"), source)
         elif self._catalogs:
             others = ", ".join(map(repr, self._catalogs))
             log.info("%s has no motives of %r yet, only of %s", self._path.name, source, others)
