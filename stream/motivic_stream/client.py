@@ -8,10 +8,10 @@ from typing import get_args
 import msgspec
 
 from motivic import Event
+from motivic_stream.complaints import Complaints
 from motivic_stream.mqtt import connection
 from motivic_stream.mqtt.broker import Broker
 from motivic_stream.mqtt.topics import topic
-from motivic_stream.outputs.complaints import Complaints
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from time import monotonic
 
 import psutil
 
+from motivic_stream.complaints import Complaints
 from motivic_stream.live.performer import Performer
-from motivic_stream.outputs.complaints import Complaints
 from motivic_stream.state import Health
 
 log = logging.getLogger(__name__)

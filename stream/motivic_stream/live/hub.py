@@ -10,6 +10,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
 from motivic import Analyzer, Collector, Event
+from motivic_stream.complaints import Complaints
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
 from motivic_stream.live import control
@@ -17,7 +18,6 @@ from motivic_stream.live.clock import StreamClock
 from motivic_stream.live.health import HealthMeter, Losses
 from motivic_stream.live.performer import Performer
 from motivic_stream.outputs import Output
-from motivic_stream.outputs.complaints import Complaints
 from motivic_stream.outputs.mqtt import Mqtt
 from motivic_stream.state import State
 from motivic_stream.storage.memory import Memory

@@ -9,6 +9,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from motivic import Analyzer, Event, events
+from motivic_stream.complaints import Complaints
 from motivic_stream.live.clock import StreamClock
 from motivic_stream.state import Input
 
@@ -31,6 +32,7 @@ class Performer:
         self.worst_delay = 0.0
         """From a message's arrival until the outputs had its events, since the last report."""
         self._hub, self._new_analyzer = hub, new_analyzer
+        self._failures = Complaints(log)
         self._input: Input | None = None
         self._catalog_changed, self._finished = True, False
         self._timer_for = math.inf
@@ -94,7 +96,9 @@ class Performer:
         try:
             said = step(*args)
         except Exception:
-            log.exception("the analysis of %r failed, and starts afresh", self.name)
+            self._failures.warn(
+                f"the analysis of {self.name!r} failed, and starts afresh", traceback=True
+            )
             self.dropped["analysis_failures"] += 1
             self.analyzer, said = self._new_analyzer(), []
         if said:

@@ -7,15 +7,16 @@ from typing import Any, get_args
 import msgspec
 
 from motivic import Event
+from motivic_stream.complaints import Complaints
 from motivic_stream.monitor.server import Monitor
-from motivic_stream.mqtt.connection import Broker, subscribe
-from motivic_stream.mqtt.topics import OFFLINE, ONLINE, parse_topic, topic
+from motivic_stream.mqtt.broker import Broker
+from motivic_stream.mqtt.connection import subscribe
+from motivic_stream.mqtt.topics import MAX_NAME_LENGTH, OFFLINE, ONLINE, parse_topic, topic
 from motivic_stream.state import TOPICS
 
 log = logging.getLogger(__name__)
 
 MAX_PAYLOAD_BYTES = 1 << 19
-MAX_NAME_LENGTH = 256
 DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
     **{str(kind.__struct_config__.tag): msgspec.json.Decoder(kind) for kind in get_args(Event)},
     **{name: msgspec.json.Decoder(kind) for kind, name in TOPICS.items()},
@@ -25,17 +26,14 @@ DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
 async def relay(broker: Broker, monitor: Monitor) -> None:
     """For ever, and through any number of outages."""
     monitor.show_broker(False)
+    unreadable = Complaints(log)
     topics = [topic(None, kind) for kind in ("status", *DECODERS)]
     async with aclosing(subscribe(broker, topics, monitor.show_broker)) as messages:
         async for message in messages:
             try:
                 _show(monitor, *parse_topic(message.topic.value), message.payload, message.retain)
             except (ValueError, RecursionError) as error:
-                if not monitor.dropped["unreadable"]:
-                    log.warning(
-                        "ignoring what cannot be read, first on %s: %s", message.topic, error
-                    )
-                monitor.dropped["unreadable"] += 1
+                unreadable.warn(f"ignored a payload on {message.topic}: {error}")
 
 
 def _show(monitor: Monitor, source: str, kind: str, payload: bytes, retained: bool) -> None:

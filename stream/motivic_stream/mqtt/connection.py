@@ -16,8 +16,6 @@ from aiomqtt.exceptions import MqttConnectError
 from motivic_stream.errors import MotivicError
 from motivic_stream.mqtt.broker import Broker
 
-__all__ = ["Broker", "Client", "Dialler", "Refused", "check", "subscribe"]
-
 RETRY_SECONDS = 0.25
 REFUSED_RETRY_SECONDS = 1.0
 TIMEOUT_SECONDS = 5.0

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 from motivic import Event
+from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi.names import find_port
 from motivic_stream.midi.settings import Backend
 from motivic_stream.midi.system import MidiSystem
 from motivic_stream.outputs import Output
-from motivic_stream.outputs.complaints import Complaints
 from motivic_stream.outputs.cue_board import CueBoard, Message
 from motivic_stream.outputs.cue_settings import CueSettings
 

@@ -16,10 +16,10 @@ from pythonosc.osc_message_builder import build_msg
 from pythonosc.udp_client import UDPClient
 
 from motivic import Event, events
+from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
 from motivic_stream.mqtt.topics import topic
 from motivic_stream.outputs import Output
-from motivic_stream.outputs.complaints import Complaints
 
 log = logging.getLogger(__name__)
 

@@ -17,9 +17,9 @@ from typing import Any, Self
 import msgspec
 
 from motivic import Event
+from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
 from motivic_stream.outputs import plugin_host
-from motivic_stream.outputs.complaints import Complaints
 from motivic_stream.outputs.plugin_host import Handled, Loaded
 from motivic_stream.outputs.worker import POLL, Worker
 

@@ -7,13 +7,13 @@ from time import monotonic
 
 import msgspec
 
+from motivic_stream.complaints import Complaints
 from motivic_stream.live.clock import StreamClock
 from motivic_stream.live.hub import Hub
 from motivic_stream.live.performer import Performer
 from motivic_stream.mqtt.connection import subscribe
 from motivic_stream.mqtt.payloads import MAX_PACKET_BYTES, Packet
 from motivic_stream.mqtt.topics import MAX_NAME_LENGTH, ONLINE, parse_topic, topic
-from motivic_stream.outputs.complaints import Complaints
 from motivic_stream.sources.inlet import CATCH_UP
 from motivic_stream.sources.sink import RateLimit, is_of_use
 from motivic_stream.state import Input

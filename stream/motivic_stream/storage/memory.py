@@ -12,8 +12,8 @@ import msgspec
 
 from motivic import Analyzer
 from motivic.catalog import Catalog
+from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
-from motivic_stream.outputs.complaints import Complaints
 from motivic_stream.outputs.worker import Worker
 from motivic_stream.state import State
 from motivic_stream.wording import counted

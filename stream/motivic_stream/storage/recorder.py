@@ -14,8 +14,8 @@ from typing import TypeAlias
 
 from mido.messages.specs import SPEC_BY_STATUS
 
+from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
-from motivic_stream.outputs.complaints import Complaints
 from motivic_stream.outputs.worker import Worker
 from motivic_stream.storage.growing_midi import GrowingMidi
 

@@ -1,7 +1,7 @@
 import logging
 from types import SimpleNamespace
 
-from motivic_stream.outputs import complaints
+from motivic_stream import complaints
 
 
 def test_a_fault_each_second_for_a_day_is_a_line_an_hour(caplog, monkeypatch):

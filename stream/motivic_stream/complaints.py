@@ -14,13 +14,14 @@ class Complaints:
         self._log = log
         self._quiet_until, self._pause, self._unsaid = 0.0, FIRST_PAUSE, 0
 
-    def warn(self, message: str) -> None:
+    def warn(self, message: str, *, traceback: bool = False) -> None:
         now = time.monotonic()
         if now < self._quiet_until:
             self._unsaid += 1
             return
         if now > self._quiet_until + LONGEST_PAUSE:
             self._pause = FIRST_PAUSE
-        self._log.warning("%s%s", message, f" (and {self._unsaid} more)" if self._unsaid else "")
+        more = f" (and {self._unsaid} more)" if self._unsaid else ""
+        self._log.warning("%s%s", message, more, exc_info=traceback)
         self._quiet_until, self._unsaid = now + self._pause, 0
         self._pause = min(2 * self._pause, LONGEST_PAUSE)
