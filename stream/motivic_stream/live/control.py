@@ -1,14 +1,10 @@
 """Carries out a control request, and words the response."""
 
-from typing import TYPE_CHECKING
-
 import msgspec
 
+from motivic_stream.live.performer import Performer
 from motivic_stream.mqtt import payloads
 from motivic_stream.mqtt.payloads import MAX_REQUEST_BYTES, REQUESTS, Response
-
-if TYPE_CHECKING:
-    from motivic_stream.live.performer import Performer
 
 
 class _Envelope(msgspec.Struct):
@@ -17,7 +13,7 @@ class _Envelope(msgspec.Struct):
     transaction: str | int | None = None
 
 
-def answer(performer: "Performer", action: str, payload: bytes) -> Response:
+def answer(performer: Performer, action: str, payload: bytes) -> Response:
     transaction = None
     try:
         if len(payload) > MAX_REQUEST_BYTES:

@@ -98,8 +98,7 @@ class Hub:
         self._publish_health(performer)
 
     def _publish_health(self, performer: Performer) -> None:
-        # Copied in one step, since some outputs count in a thread of their own.
-        dropped = sum((Counter(dict(output.dropped)) for output in self.outputs), Counter[str]())
+        dropped = sum((output.dropped for output in self.outputs), Counter[str]())
         connected = self.mqtt.publishers[performer.name].connected
         if health := self._meters[performer].news(dropped, connected):
             self.retain(performer.name, health)

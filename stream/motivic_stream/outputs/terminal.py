@@ -1,17 +1,14 @@
 """The live view in the terminal: a line for each cue, and under them the tune being played."""
 
-import asyncio
 import os
 import shutil
 import sys
-import threading
 import time
 from collections import deque
 from collections.abc import Sequence
-from typing import Self
 
 from motivic import Event, events
-from motivic_stream.outputs import Output
+from motivic_stream.outputs.worker import Worker
 from motivic_stream.text import printable
 from motivic_stream.wording import changes, clock, counted, motive_title, note_names
 
@@ -25,51 +22,36 @@ DIM, PLAIN, ERASE_BELOW, LINE_UP = "\x1b[2m", "\x1b[0m", "\r\x1b[J", "\x1b[A\r"
 COLOURS = tuple(f"\x1b[1;{code}m" for code in (34, 36, 35, 32, 33, 31))
 
 
-class TerminalView(Output):
+class TerminalView(Worker[Event]):
     """Words and writes in a thread of its own, since a paused terminal or full pipe blocks."""
 
+    OVERFLOW = "stalled"
+
     def __init__(self, descriptor: int = 1) -> None:
-        super().__init__()
+        super().__init__("terminal", limit=MAX_WAITING, grace=FLUSH_SECONDS)
         self._descriptor = descriptor
         self._redraws = os.isatty(descriptor) and os.environ.get("TERM") != "dumb"
         self._coloured = self._redraws and not os.environ.get("NO_COLOR")
-        self._cues: deque[Event] = deque(maxlen=MAX_WAITING)
         self._tune: deque[events.Note] = deque(maxlen=TUNE_NOTES)
         self._first_source: str | None = None
-        self._several_sources = self._closing = False
-        self._news = threading.Event()
-        self._writer = threading.Thread(target=self._write_all, name="terminal", daemon=True)
-
-    async def __aenter__(self) -> Self:
-        self._writer.start()
-        return self
-
-    async def __aexit__(self, *error: object) -> None:
-        self._closing = True
-        self._news.set()
-        await asyncio.to_thread(self._writer.join, FLUSH_SECONDS)
+        self._several_sources = False
 
     def send(self, said: Sequence[Event]) -> None:
         for event in said:
             if self._redraws and type(event) is events.Note and event.line == 0:
                 self._tune.append(event)
+                self._waiting.set()
             elif _is_shown(event):
-                if len(self._cues) == MAX_WAITING:
-                    self.dropped["terminal_stalled"] += 1
-                self._cues.append(event)
-            else:
-                continue
-            self._news.set()
+                self._put(event)
 
-    def _write_all(self) -> None:
+    def _work(self) -> None:
         closing = False
         while not closing:
-            self._news.wait()
+            self._waiting.wait()
             # Pausing first gathers a burst, and lets the loop publish before this thread works.
             time.sleep(REDRAW_SECONDS)
-            self._news.clear()
-            closing = self._closing
-            text = "".join(self._line(self._cues.popleft()) for _ in range(len(self._cues)))
+            text = "".join(map(self._line, self._take(0)))
+            closing = self._finished
             if self._redraws:
                 text = ERASE_BELOW + text + ("" if closing else self._tune_line())
             data = text.encode(sys.stdout.encoding, "replace")
@@ -78,7 +60,7 @@ class TerminalView(Output):
                 while data:
                     data = data[os.write(self._descriptor, data) :]
             except OSError:
-                self.dropped["terminal_closed"] += 1
+                self._count("closed")
 
     def _line(self, event: Event) -> str:
         self._first_source = self._first_source or event.source

@@ -1,4 +1,4 @@
-"""The base of outputs whose work may block: on a disk, or on another process."""
+"""The base of outputs whose work may block: on a disk, a terminal or another process."""
 
 import asyncio
 import contextlib
@@ -20,6 +20,9 @@ class Worker(Output, Generic[Job]):
 
     A thread that has not ended `grace` seconds after closing is abandoned.
     """
+
+    OVERFLOW = "overflow"
+    """The cause under which dropped jobs are counted."""
 
     def __init__(self, label: str, *, limit: int, grace: float) -> None:
         super().__init__()
@@ -45,7 +48,7 @@ class Worker(Output, Generic[Job]):
 
     def _put(self, job: Job) -> None:
         if len(self._jobs) == self._jobs.maxlen:
-            self.dropped[f"{self._label}_overflow"] += 1
+            self.dropped[f"{self._label}_{self.OVERFLOW}"] += 1
         self._jobs.append(job)
         if not self._waiting.is_set():
             self._waiting.set()
