@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from motivic_stream.demo.score import PIECE
+from motivic_stream.midi.codes import NOTE_OFF, NOTE_ON
 
 CROTCHET = 0.38
 """Seconds."""
@@ -20,8 +21,8 @@ def messages() -> list[tuple[float, bytes]]:
             t = start
             for pitch, seconds in _read(hand):
                 if pitch is not None:
-                    timed.append((round(t, 3), bytes((0x90, pitch, velocity))))
-                    timed.append((round(t + seconds * LEGATO, 3), bytes((0x80, pitch, 0))))
+                    timed.append((round(t, 3), bytes((NOTE_ON, pitch, velocity))))
+                    timed.append((round(t + seconds * LEGATO, 3), bytes((NOTE_OFF, pitch, 0))))
                 t += seconds
         start = t
     return sorted(timed)

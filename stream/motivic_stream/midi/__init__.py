@@ -1,1 +1,1 @@
-"""MIDI ports, for input and output alike."""
+"""MIDI ports and codes, for input and output alike."""

@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterator
 from typing import TypeAlias, get_args
 
 from motivic import Event, events
+from motivic_stream.midi.codes import CONTROLLER, NOTE_OFF, NOTE_ON
 from motivic_stream.outputs.cue_settings import CueRule, CueSettings, Level
 
-NOTE_OFF, NOTE_ON, CONTROLLER = 0x80, 0x90, 0xB0
 FULL_DENSITY = 20.0
 """Notes a second at which the `density` controller is at its top."""
 LEVELS: tuple[str, ...] = get_args(Level)

@@ -4,24 +4,34 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Protocol
 
+from motivic_stream.midi import codes
 from motivic_stream.mqtt.payloads import MAX_MESSAGE_BYTES
 from motivic_stream.state import Input
 
-NOTE_OFF, NOTE_ON, KEY_PRESSURE, CONTROLLER, PRESSURE, BEND = 0x80, 0x90, 0xA0, 0xB0, 0xD0, 0xE0
-SYSEX, TIME_CODE, ACTIVE_SENSING = 0xF0, 0xF1, 0xFE
-
 UNUSED = frozenset(
-    [kind + channel for kind in (KEY_PRESSURE, PRESSURE, BEND) for channel in range(16)]
-    + [SYSEX, TIME_CODE, ACTIVE_SENSING, *range(0x80)]
+    [
+        kind + channel
+        for kind in (codes.KEY_PRESSURE, codes.PRESSURE, codes.BEND)
+        for channel in range(16)
+    ]
+    + [codes.SYSEX, codes.TIME_CODE, codes.ACTIVE_SENSING, *range(0x80)]
 )
 REAL_TIME, NOTATION = 0x7F, 0x03
-VITAL_CONTROLLERS = frozenset([6, 64, 66, 98, 99, 100, 101, *range(120, 128)])
+VITAL_CONTROLLERS = frozenset(
+    [
+        codes.SUSTAIN,
+        codes.SOSTENUTO,
+        codes.DATA_ENTRY,
+        *range(codes.NRPN_LOW, codes.RPN_HIGH + 1),
+        *codes.CHANNEL_MODES,
+    ]
+)
 """Pedals, MPE's configuration, and All Notes Off with its kin."""
 
 
 def is_of_use(message: Sequence[int]) -> bool:
     """The rest is dropped at the door. Of system exclusive, only a time signature is of use."""
-    if message[0] == SYSEX and 4 < len(message) <= MAX_MESSAGE_BYTES:
+    if message[0] == codes.SYSEX and 4 < len(message) <= MAX_MESSAGE_BYTES:
         return message[1] == REAL_TIME and message[3] == NOTATION
     return message[0] not in UNUSED
 
@@ -46,8 +56,8 @@ class RateLimit:
         if now >= self._ends:
             self._ends, self._left = now + 1, {True: self._rate, False: self._rate // 4}
         kind = message[0] & 0xF0
-        vital = kind in (NOTE_OFF, NOTE_ON) or (
-            kind == CONTROLLER and len(message) > 1 and message[1] in VITAL_CONTROLLERS
+        vital = kind in (codes.NOTE_OFF, codes.NOTE_ON) or (
+            kind == codes.CONTROLLER and len(message) > 1 and message[1] in VITAL_CONTROLLERS
         )
         self._left[vital] -= 1
         return self._left[vital] >= 0

@@ -16,6 +16,7 @@ from mido.messages.specs import SPEC_BY_STATUS
 
 from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
+from motivic_stream.midi import codes
 from motivic_stream.outputs.worker import Worker
 from motivic_stream.storage.growing_midi import GrowingMidi
 
@@ -33,9 +34,7 @@ FULL_SIZE = 2**20
 FREE_SPACE = 100 * 2**20
 """Bytes that are left on the disk for the memory file and the system."""
 
-NOTE_ON, CONTROLLER, PROGRAM, SYSTEM = 0x90, 0xB0, 0xC0, 0xF0
-DATA_ENTRY, SUSTAIN, SOSTENUTO, RPN_LOW, RPN_HIGH, ALL_NOTES_OFF = 6, 64, 66, 100, 101, 123
-MPE_ZONE = {RPN_HIGH: 0, RPN_LOW: 6}
+MPE_ZONE = {codes.RPN_HIGH: 0, codes.RPN_LOW: 6}
 
 Timed: TypeAlias = tuple[float, bytes]
 
@@ -60,7 +59,7 @@ class Recorder(Worker[tuple[str, float, bytes]]):
         """Keep a whole channel message. Clock, sensing and system exclusive are left out."""
         if (
             len(message) > 1
-            and 0x80 <= message[0] < SYSTEM
+            and 0x80 <= message[0] < codes.SYSEX
             and len(message) == SPEC_BY_STATUS[message[0]]["length"]
             and max(message[1:]) < 0x80
         ):
@@ -70,8 +69,8 @@ class Recorder(Worker[tuple[str, float, bytes]]):
     def release_all(self, source: str, t: float) -> None:
         """End the sounding notes in the recording too, as when the input is lost."""
         for channel in sorted(self._channels.pop(source, ())):
-            for controller in (SUSTAIN, SOSTENUTO, ALL_NOTES_OFF):
-                self._put((source, t, bytes((CONTROLLER | channel, controller, 0))))
+            for controller in (codes.SUSTAIN, codes.SOSTENUTO, codes.ALL_NOTES_OFF):
+                self._put((source, t, bytes((codes.CONTROLLER | channel, controller, 0))))
 
     def _work(self) -> None:
         tapes: dict[str, Tape] = {}
@@ -109,7 +108,7 @@ class Tape:
             pause = t - self._last_note
             if self._file and (pause > LONG_PAUSE or self._file.size > FULL_SIZE):
                 self._end_file()
-            if message[0] & 0xF0 == NOTE_ON and message[2]:
+            if message[0] & 0xF0 == codes.NOTE_ON and message[2]:
                 if self._file and t - self._file.start > FULL_LENGTH and pause > BREATH:
                     self._end_file()
                 self._last_note = t
@@ -156,14 +155,14 @@ class Tape:
 
     def _follow_setup(self, message: bytes) -> None:
         status, number = message[:2]
-        if status & 0xF0 == PROGRAM:
+        if status & 0xF0 == codes.PROGRAM:
             self._setup[status, 0] = [message]
-        elif status & 0xF0 != CONTROLLER:
+        elif status & 0xF0 != codes.CONTROLLER:
             return
-        elif number in (SUSTAIN, SOSTENUTO):
+        elif number in (codes.SUSTAIN, codes.SOSTENUTO):
             self._setup[status, number] = [message]
         elif number in MPE_ZONE:
             self._parameter.setdefault(status, {})[number] = message[2]
-        elif number == DATA_ENTRY and self._parameter.get(status) == MPE_ZONE:
+        elif number == codes.DATA_ENTRY and self._parameter.get(status) == MPE_ZONE:
             selection = [bytes((status, *pair)) for pair in MPE_ZONE.items()]
             self._setup[status, number] = [*selection, message]
