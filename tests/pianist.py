@@ -29,7 +29,7 @@ def tune(times=3, beat=0.1, rest=0.7):
 def write_midi(path, messages):
     """One tick is a millisecond."""
     track, now = mido.MidiTrack(), 0
-    for t, message in messages:
+    for t, message in sorted(messages, key=lambda timed: timed[0]):
         track.append(mido.Message.from_bytes(message, time=round(1000 * t) - now))
         now = round(1000 * t)
     mido.MidiFile(ticks_per_beat=500, tracks=[track]).save(path)

@@ -14,8 +14,9 @@ from jsonschema import Draft7Validator
 from motivic_stream import schemas
 from motivic_stream.cli.parser import _parse
 from motivic_stream.config import load_config
+from tests.pianist import write_midi
 from tests.project.tools import ROOT, background, play_once
-from tests.stream.samples import played, write_midi
+from tests.stream.samples import played
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FENCE = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)

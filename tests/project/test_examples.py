@@ -12,9 +12,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from tests.pianist import write_midi
 from tests.project.tools import ROOT, background, from_npm, play_once
 from tests.servers import Subscriber, wait_for
-from tests.stream.samples import played, write_midi
+from tests.stream.samples import played
 
 EXAMPLES = ROOT / "docs" / "examples"
 

@@ -7,9 +7,10 @@ import urllib.request
 
 import pytest
 
+from tests.pianist import write_midi
 from tests.project.tools import ROOT, background
 from tests.servers import Subscriber, free_port
-from tests.stream.samples import played, write_midi
+from tests.stream.samples import played
 
 
 def run(*command, **options):

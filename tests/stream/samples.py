@@ -1,12 +1,6 @@
 """Events and music for the tests of outputs."""
 
-import asyncio
-import time
-
-import mido
-
 from motivic import events
-from tests.servers import PATIENCE
 
 TUNE = [(60, 0.25), (64, 0.25), (67, 0.5), (66, 0.25), (69, 0.25), (62, 0.25), (71, 0.25), (72, 1)]
 """Pitches and lengths."""
@@ -48,19 +42,3 @@ def played(shifts=(0, 0, 0), tune=TUNE, channel=0, rest=1.5):
             t += length
         t += rest
     return messages
-
-
-def write_midi(path, messages):
-    track, last = mido.MidiTrack(), 0
-    for t, message in sorted(messages, key=lambda timed: timed[0]):
-        track.append(mido.Message.from_bytes(message, time=round(t * 1000) - last))
-        last = round(t * 1000)
-    mido.MidiFile(ticks_per_beat=500, tracks=[track]).save(path)
-    return path
-
-
-async def until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline, "gave up waiting"
-        await asyncio.sleep(0.01)

@@ -9,8 +9,8 @@ import pytest
 from motivic import events
 from motivic_stream import subscribe
 from motivic_stream.mqtt.topics import topic
-from tests.servers import Subscriber
-from tests.stream.samples import boundary, motive, note, until
+from tests.servers import Subscriber, until
+from tests.stream.samples import boundary, motive, note
 
 
 def publish(broker, *payloads, retain=False):

@@ -13,8 +13,9 @@ from pythonosc.osc_message import OscMessage
 
 from motivic_stream.sources.files import read_midi
 from motivic_stream.storage import memory
+from tests.pianist import write_midi
 from tests.servers import PATIENCE, wait_for
-from tests.stream.samples import played, write_midi
+from tests.stream.samples import played
 from tests.stream.test_schemas import validators
 
 

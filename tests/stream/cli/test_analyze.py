@@ -7,8 +7,8 @@ import mido
 import pytest
 
 from motivic_stream import demo
+from tests.pianist import write_midi
 from tests.servers import MOTIVIC
-from tests.stream.samples import write_midi
 
 
 @pytest.fixture

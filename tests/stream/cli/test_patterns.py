@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from tests.stream.samples import played, write_midi
+from tests.pianist import write_midi
+from tests.stream.samples import played
 
 
 @pytest.fixture

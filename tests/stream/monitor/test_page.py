@@ -12,8 +12,9 @@ from motivic.catalog import Catalog, KnownMotive
 from motivic_stream import demo
 from motivic_stream.state import Health, Input
 from tests.browser import ThreadedMonitor, pixels_of
+from tests.pianist import write_midi
 from tests.servers import PATIENCE, wait_for
-from tests.stream.samples import NOW, WHO, boundary, motive, note, write_midi
+from tests.stream.samples import NOW, WHO, boundary, motive, note
 
 expect.set_options(timeout=PATIENCE * 1000)
 

@@ -6,8 +6,9 @@ from contextlib import ExitStack, contextmanager
 from motivic_stream.outputs import midi_cues
 from motivic_stream.outputs.cue_settings import CueRule, CueSettings
 from motivic_stream.outputs.midi_cues import MidiCues
-from tests.servers import wait_for
-from tests.stream.samples import boundary, motive, played, until, write_midi
+from tests.pianist import write_midi
+from tests.servers import until, wait_for
+from tests.stream.samples import boundary, motive, played
 
 DESK = """
 import select, sys, rtmidi

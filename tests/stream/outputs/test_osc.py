@@ -8,9 +8,9 @@ from motivic import events
 from motivic_stream import MotivicError
 from motivic_stream.outputs import osc
 from motivic_stream.outputs.osc import Osc
-from tests.servers import PATIENCE, free_port
+from tests.servers import PATIENCE, free_port, until
 from tests.stream import samples
-from tests.stream.samples import NOW, WHO, until
+from tests.stream.samples import NOW, WHO
 
 
 @pytest.fixture

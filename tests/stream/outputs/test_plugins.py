@@ -7,7 +7,8 @@ import pytest
 from motivic_stream import MotivicError
 from motivic_stream.outputs import plugins
 from motivic_stream.outputs.plugins import Plugin
-from tests.stream.samples import boundary, note, until
+from tests.servers import until
+from tests.stream.samples import boundary, note
 
 PRELUDE = """\
 import asyncio, os, sys, time

@@ -4,7 +4,8 @@ import os
 import pytest
 
 from motivic_stream.outputs.terminal import MAX_WAITING, TerminalView
-from tests.stream.samples import boundary, cycle, motive, note, until
+from tests.servers import until
+from tests.stream.samples import boundary, cycle, motive, note
 
 WHEN = {"t": 61.5, "channel": 1}
 

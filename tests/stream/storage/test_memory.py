@@ -14,8 +14,8 @@ from motivic.catalog import Catalog, KnownMotive
 from motivic_stream import MotivicError
 from motivic_stream.storage import memory
 from motivic_stream.storage.memory import Memory
-from tests.servers import wait_for
-from tests.stream.samples import played, until
+from tests.servers import until, wait_for
+from tests.stream.samples import played
 
 VERSION_1 = Path(__file__).with_name("memory-v1.json")
 CATALOG = Catalog(

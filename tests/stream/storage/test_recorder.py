@@ -12,7 +12,8 @@ from motivic_stream.sources.files import read_midi
 from motivic_stream.storage import recorder
 from motivic_stream.storage.growing_midi import GrowingMidi
 from motivic_stream.storage.recorder import Recorder
-from tests.stream.samples import played, until
+from tests.servers import until
+from tests.stream.samples import played
 
 ON, OFF, PEDAL = b"\x90\x3c\x50", b"\x80\x3c\x00", b"\xb0\x40\x7f"
 MPE = [b"\xb0\x65\x00", b"\xb0\x64\x06", b"\xb0\x06\x0f"]

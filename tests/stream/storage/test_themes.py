@@ -4,7 +4,8 @@ from motivic.lines.settings import LineSettings
 from motivic_stream import MotivicError
 from motivic_stream.config import Config, load_config
 from motivic_stream.storage.themes import read_theme
-from tests.stream.samples import TUNE, played, write_midi
+from tests.pianist import write_midi
+from tests.stream.samples import TUNE, played
 
 ONSETS = [0, 0.25, 0.5, 1, 1.25, 1.5, 1.75, 2]
 MELODY = tuple(zip(ONSETS, [pitch for pitch, _ in TUNE], strict=True))
