@@ -29,36 +29,36 @@ class Port:
         self.state = Input(connected=False, name=wanted or "", detail="not opened yet")
         self._others: set[str] = set()
 
-    def find(self) -> str | None:
+    def find(self, names: list[str]) -> str | None:
         """An instrument that was there beside ours is no stand-in for it."""
-        names = self.system.names()
         self._others.intersection_update(names)
         return find_port(self.wanted, [name for name in names if name not in self._others])
 
     def scan(self, inlet: Inlet) -> None:
         name = self.state.name
         try:
+            names = self.system.names()
             if not self.state.connected:
-                self._report(True, self._open(inlet), "")
+                self._report(True, self._open(names, inlet), "")
             elif not self.system.is_open():
                 self.system.close_port()
                 raise MotivicError(f"lost the MIDI port {name!r}")
-            elif better := self._better_fit():
+            elif better := self._better_fit(names):
                 self.system.close_port()
                 raise MotivicError(f"left the MIDI port {name!r} for {better!r}")
-            self._others = set(self.system.names()) - {self.state.name}
+            self._others = set(names) - {self.state.name}
         except MotivicError as error:
             self._report(False, name, str(error))
 
-    def _better_fit(self) -> str | None:
+    def _better_fit(self, names: list[str]) -> str | None:
         """After a power cut, `Piano Pedals` may be back before `Piano`."""
         with suppress(Ambiguous):
-            if not self._virtual and (best := self.find()) != self.state.name:
+            if not self._virtual and (best := self.find(names)) != self.state.name:
                 return best
         return None
 
-    def _open(self, inlet: Inlet) -> str:
-        name = self.wanted if self._virtual else self.find()
+    def _open(self, names: list[str], inlet: Inlet) -> str:
+        name = self.wanted if self._virtual else self.find(names)
         if name is None:
             if self.state.detail.startswith("lost"):
                 raise MotivicError(self.state.detail)
@@ -92,7 +92,7 @@ def find_ports(config: Config, virtual: Sequence[str]) -> Iterator[dict[str, lis
             port = Port(name or None, config.input.backend, virtual=is_virtual)
             stack.callback(port.system.close)
             if not is_virtual:
-                port.find()
+                port.find(port.system.names())
             source = config.name or (name if name != DEFAULT_VIRTUAL else None) or DEFAULT_SOURCE
             sources.setdefault(source, []).append(port)
         yield sources
