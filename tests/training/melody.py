@@ -10,6 +10,7 @@ import random
 from collections import Counter
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from motivic.lines import Lines, LineSettings, melody
@@ -22,21 +23,25 @@ from tests.training import boosting, textures
 ROUNDS = 4
 POP_COPIES, MADE_UP_PIECES = 2, 180
 """In each round."""
-POP_WEIGHTS, MADE_UP_WEIGHTS = (2.0, 4.0), (1.0, 2.0)
+POP_WEIGHTS, MADE_UP_WEIGHTS = (4.0, 10.0), (1.0, 2.0)
 """Of other notes and of the tune's. A missed note also misleads the choices that follow it."""
+NO_INTRODUCTION = 0.25
+"""The share of songs that begin with the tune, lest the model learn to wait for every tune."""
+LENIENCE = 0.15
+"""Log-odds added to the finished model, chosen by cross-validation over the songs."""
 RISING = {
-    *("velocity", "over_next_below", "over_rival_touch", "over_highest_held", "backing_step"),
-    *("over_backing_register", "over_backing_touch", "pitch_age_in_backing", "pitch_share"),
-    "neighbour_odds",
+    *("over_next_below", "over_rival_touch", "over_highest_held", "backing_step"),
+    *("over_backing_register", "over_backing_touch", "pitch_age_in_backing"),
+    *("neighbour_odds", "pitch_habit", "step_habit"),
 }
 FALLING = {"under_top"}
 """Features that may only raise, or only lower, a note's odds: there are few songs to learn from."""
 BOOSTING = {
-    "rounds": 90,
-    "num_leaves": 28,
-    "learning_rate": 0.16,
+    "rounds": 120,
+    "num_leaves": 32,
+    "learning_rate": 0.14,
     "min_data_in_leaf": 400,
-    "feature_fraction": 0.4,
+    "feature_fraction": 0.3,
     "monotone_constraints": [(name in RISING) - (name in FALLING) for name in FEATURES],
 }
 
@@ -49,6 +54,9 @@ def pop_piece(song, rng):
     for index, (onset, length, pitch, velocity) in enumerate(song["notes"]):
         played = min(127, max(1, round(velocity * touch + voicing * (index in tune))))
         notes.append([onset * pace, length * pace, pitch + shift, played, index in tune])
+    if rng.random() < NO_INTRODUCTION:
+        entry = min(note[0] for note in notes if note[4])
+        return [note for note in notes if note[0] >= entry]
     return notes
 
 
@@ -106,7 +114,7 @@ def train(data):
             rows, labels, weights = [], [], []
         model = boosting.export(booster, FEATURES)
         trees = Trees(model)
-    return model
+    return msgspec.structs.replace(model, bias=model.bias + LENIENCE)
 
 
 if __name__ == "__main__":

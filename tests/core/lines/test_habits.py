@@ -1,0 +1,35 @@
+import math
+
+import pytest
+
+from motivic.lines.habits import GROWTH, RESCALE, UNHEARD, Habits
+
+
+def hear(habits, pitches, odds):
+    for pitch in pitches:
+        habits.add_figure(pitch, odds)
+        if odds >= 0:
+            habits.add_to_tune(pitch, 1.0)
+
+
+def test_a_step_counts_only_from_the_note_that_it_left():
+    habits = Habits()
+    hear(habits, [60, 62, 64, 60], 3)
+    assert habits.describe(62)[:2] == pytest.approx((1, 1), abs=0.02)
+    assert habits.describe(64)[:2] == pytest.approx((1, 0), abs=0.02)
+
+
+def test_a_figure_of_the_accompaniment_is_known_when_it_returns():
+    habits = Habits()
+    hear(habits, [48, 55, 52, 48, 55], -4)
+    assert habits.describe(52) == (0, 0, -4)
+    assert habits.describe(53) == (0, 0, UNHEARD)
+
+
+def test_old_habits_fade_and_counts_stay_level_in_an_endless_tune():
+    habits = Habits()
+    hear(habits, [72] * 100, 3)
+    hear(habits, [60] * round(math.log(RESCALE, GROWTH)), 3)
+    level = GROWTH / (GROWTH - 1)
+    assert habits.describe(60)[:2] == pytest.approx((level, level))
+    assert habits.describe(72)[0] == pytest.approx(0)
