@@ -15,6 +15,8 @@ LEVELS: tuple[str, ...] = get_args(Level)
 Switch: TypeAlias = tuple[int, int]
 """A note or a controller: its status byte and its number."""
 Message: TypeAlias = tuple[int, int, int]
+Holder: TypeAlias = tuple[Hashable, ...] | None
+"""A motive or a cycle, with its source first; None is a trigger's pulse."""
 
 
 class CueBoard:
@@ -22,8 +24,9 @@ class CueBoard:
 
     def __init__(self, settings: CueSettings) -> None:
         self._settings = settings
-        self._holders: dict[Switch, dict[Hashable, float]] = {}
+        self._holders: dict[Switch, dict[Holder, float]] = {}
         self._levels: dict[Switch, dict[Hashable, int]] = {}
+        self._runs: dict[str, str] = {}
 
     @property
     def deadline(self) -> float:
@@ -32,6 +35,11 @@ class CueBoard:
         return min(ends, default=math.inf)
 
     def hear(self, event: Event, now: float) -> Iterator[Message]:
+        if self._runs.setdefault(event.source, event.run) != event.run:
+            # The analysis has started afresh, and will never close what it had begun.
+            self._runs[event.source] = event.run
+            held = {who for holders in self._holders.values() for who in holders}
+            yield from self._let_go(*(who for who in held if who and who[0] == event.source))
         match event:
             case events.Boundary():
                 yield from self._switch_on(event, event.level, event.strength, now)
@@ -64,7 +72,7 @@ class CueBoard:
         return list(dict.fromkeys(_off(self._switch(rule)) for rule in self._settings.rules))
 
     def _switch_on(
-        self, event: Event, cue: str, strength: float, now: float, holder: Hashable = None
+        self, event: Event, cue: str, strength: float, now: float, holder: Holder = None
     ) -> Iterator[Message]:
         for switch in self._switches(event, cue):
             if switch in self._holders:
@@ -74,9 +82,10 @@ class CueBoard:
             # A desk reads a controller as a button, which is down from 64.
             yield *switch, max(1, _byte(strength)) if switch[0] < CONTROLLER else 127
 
-    def _let_go(self, holder: Hashable) -> Iterator[Message]:
+    def _let_go(self, *leaving: Holder) -> Iterator[Message]:
         for holders in self._holders.values():
-            holders.pop(holder, None)
+            for holder in leaving:
+                holders.pop(holder, None)
         return self.advance(-math.inf)
 
     def _set_levels(self, event: events.Levels) -> Iterator[Message]:
@@ -109,7 +118,7 @@ class CueBoard:
         return CONTROLLER | channel, rule.controller or 0
 
 
-def _holder(event: events.Motive | events.Cycle) -> Hashable:
+def _holder(event: events.Motive | events.Cycle) -> Holder:
     return event.source, event.type, event.id, event.channel, event.line
 
 

@@ -28,6 +28,12 @@ def test_begun_is_held_until_the_last_motive_under_way_is_closed():
     assert hear(board, motive("completed", id=2)) == [(0x80, 39, 0), (0x90, 40, 95)]
 
 
+def test_a_new_run_ends_what_its_source_had_begun():
+    board = CueBoard(CueSettings())
+    hear(board, motive("begun", source="other"), cycle("started"))
+    assert hear(board, boundary(level="segment", run="new")) == [(0x80, 41, 0)]
+
+
 def test_levels_are_sent_when_they_change():
     board = CueBoard(CueSettings())
     assert [value for *_, value in hear(board, levels())] == [127, 64, 32, 32]
