@@ -1,4 +1,9 @@
-"""Motivic's input and output: sources, the live loop, outputs and the command line."""
+"""Motivic's input and output: sources, the live loop, outputs and the command line.
+
+A note's way from port to topic:
+
+    sources/port -> sources/inlet -> live/performer -> live/hub -> outputs/mqtt -> mqtt/publisher
+"""
 
 from typing import TYPE_CHECKING
 
