@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from motivic import events
 from motivic.miner import Line, Memory
+from motivic.motives.ostinatos import SETTLED
 from motivic.note import Note
 
 SMOOTHING = 1.5
@@ -29,6 +30,10 @@ class Channel:
         self.then, self.notes, self.velocities = t, self.notes * kept, self.velocities * kept
 
 
+def is_cycling(line: Line) -> bool:
+    return line.cycle is not None and line.cycle.length > SETTLED
+
+
 class Levels:
     def __init__(
         self,
@@ -48,6 +53,7 @@ class Levels:
             self._channels[note.channel] = Channel(t)
             self.deadline = min(self.deadline, round(t + 1 / self._rate, 6))
         channel = self._channels[note.channel]
+        channel.fade(t)
         channel.notes += 1
         channel.velocities += note.velocity
         if note.line == 0:
@@ -70,7 +76,7 @@ class Levels:
                     surprise=round(self._surprise(line), 3) if line and sounding else 0.0,
                     progress=round(self._progress(number, t) * sounding, 3),
                     density=round(density * sounding, 3),
-                    loudness=round(channel.velocities / max(1, channel.notes) / 127 * sounding, 3),
+                    loudness=round(channel.velocities / (channel.notes or 1) / 127 * sounding, 3),
                 )
             )
             if not sounding:
@@ -85,7 +91,7 @@ class Levels:
 
     def _familiarity(self, line: Line) -> float:
         """How far the best repeat under way is beyond chance."""
-        if line.cycle and line.cycle.length > 8:
+        if is_cycling(line):
             return 1.0
         bits = max([construct[0] for construct in line.constructs[-1].values()], default=0.0)
         return min(1.0, max(0.0, bits - math.log2(self._memory.size)) / FAMILIAR_BITS)
@@ -93,7 +99,7 @@ class Levels:
     def _surprise(self, line: Line) -> float:
         """How seldom the best repeat before the last note, or else any note, went on this way."""
         memory, description = self._memory, line.notes[-1].description
-        if line.cycle and line.cycle.length > 8:
+        if is_cycling(line):
             return 0.0
         same = memory.matching(description[:1]) & ~(1 << line.place) if description else 0
         likelihood = (same.bit_count() + 0.1) / (memory.size + 1)

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+DRUM_CHANNEL = 10
+"""In General MIDI."""
+
 Item: TypeAlias = tuple[str, int]
 """A dimension's name, and a value along it."""
 Description: TypeAlias = tuple[Item, ...]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 
 import msgspec
 
@@ -10,7 +11,7 @@ from motivic.descriptions import DIMENSION_NAMES, DIMENSIONS
 from motivic.events import Occurrence
 from motivic.lines import Lines
 from motivic.miner import Line, Memory, Miner, MinerSettings, Node, places_of
-from motivic.miner.cycles import Cycle
+from motivic.miner.cycles import Cycle, common
 from motivic.note import Description, Note
 from motivic.notes import Keyboard
 from motivic.timers import Timers
@@ -19,8 +20,9 @@ __all__ = ["DEFAULT_DIMENSIONS", "DIMENSION_NAMES", "Pattern", "closed_patterns"
 
 DEFAULT_DIMENSIONS = ("pitch", "interval", "diatonic_interval")
 LONGEST_ORNAMENT = 12
-MOST_CONSTRUCTS = 2_000_000
-"""Over the whole piece. Weak dimensions can make their number grow exponentially."""
+MOST_CONSTRUCTS, MOST_NOTES = 2_000_000, 20_000_000
+"""Found, and listed. Weak dimensions make them grow exponentially, and an ostinato cubically."""
+TOO_MANY = "too many patterns to list; use fewer dimensions, or cycles for an ostinato"
 REACH = {row.name: row.reach for row in DIMENSIONS}
 
 
@@ -89,11 +91,11 @@ def mine(lines: Iterable[Sequence[Note]], settings: MinerSettings) -> Iterator[P
             if line.cycle:
                 cycles[line.cycle] = line
             if (total := total + len(line.constructs[-1])) > MOST_CONSTRUCTS:
-                raise ValueError(
-                    f"more than {MOST_CONSTRUCTS:,} occurrences of patterns; "
-                    "use fewer dimensions, or cycles for an ostinato"
-                )
-    yield from (listed(node, miner.memory) for node in root.closed())
+                raise ValueError(TOO_MANY)
+    closed = list(root.closed())
+    if sum(node.length * node.places.bit_count() for node in closed) > MOST_NOTES:
+        raise ValueError(TOO_MANY)
+    yield from (listed(node, miner.memory) for node in closed)
     yield from (listed_cycle(cycle, line) for cycle, line in cycles.items())
 
 
@@ -123,6 +125,6 @@ def stride(memory: Memory, place: int, prefix: Node, step: Description) -> int:
 
 def listed_cycle(cycle: Cycle, line: Line) -> Pattern:
     notes = line.notes[cycle.start : cycle.start + cycle.length]
-    turn = -(cycle.length - len(cycle.state)) % cycle.period
-    model = cycle.model[turn:] + cycle.model[:turn]
+    steps = [note.description for note in notes]
+    model = [reduce(common, steps[phase :: cycle.period]) for phase in range(cycle.period)]
     return Pattern(tuple(map(dict, model)), (tuple([(n.onset, n.pitch) for n in notes]),), True)

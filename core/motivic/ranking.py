@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from motivic.events import NoteName, RankedMotive
+from motivic.motives.sheaf import LONG
 
 
 class Scale(NamedTuple):
@@ -14,8 +15,7 @@ class Scale(NamedTuple):
     """One that has this share of its notes in better peers adds too little."""
 
 
-SHORT, LONG = Scale(12, 2.5, 0.5), Scale(7, 1.3, 0.7)
-LONGEST_SHORT = 15
+MOTIVES, THEMES = Scale(12, 2.5, 0.5), Scale(7, 1.3, 0.7)
 LEAST_ODDS = 0.05
 """A motive must have this share of the odds of salience that the best of its scale has."""
 EDGE = 0.15
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
 
     @property
     def scale(self) -> Scale:
-        return LONG if self.length > LONGEST_SHORT else SHORT
+        return THEMES if self.length > LONG else MOTIVES
 
     @property
     def odds(self) -> float:
@@ -58,7 +58,7 @@ def adds_enough(entry: Entry, chosen: list[Entry]) -> bool:
     peers = [o.notes for o in chosen if 1 / scale.peers < o.length / entry.length < scale.peers]
     if len(entry.notes) - len(entry.notes.difference(*peers)) >= scale.shared * len(entry.notes):
         return False
-    return scale is SHORT or not (only_within(entry, better) or mostly_crosses(entry, better))
+    return scale is MOTIVES or not (only_within(entry, better) or mostly_crosses(entry, better))
 
 
 def only_within(entry: Entry, better: list[Entry]) -> bool:

@@ -20,6 +20,7 @@ MADE = {
     "sequencer, 200 steps": lambda: music.loop([n[2] for n in music.first(200, music.solo(3))]),
     "random notes": lambda: music.noise(1),
     "random, three pitches": lambda: music.noise(1, (60, 62, 64)),
+    "echoes on 16 channels": lambda: music.echoes(1),
     "clusters on 16 channels": lambda: music.clusters(1),
 }
 REAL = {

@@ -1,5 +1,6 @@
 """Seeded music that needs no data folder, as rows of [onset, length, pitch, velocity, channel]."""
 
+import heapq
 import itertools
 import random
 
@@ -92,6 +93,15 @@ def noise(seed, pitches=range(21, 109)):
     while True:
         yield [now, rng.uniform(0.02, 0.4), rng.choice(pitches), rng.randint(1, 127), 0]
         now += rng.choice((0.06, 0.12, 0.24))
+
+
+def echoes(seed):
+    waiting = []
+    for onset, length, pitch, velocity, _ in solo(seed):
+        while waiting and waiting[0][0] < onset:
+            yield heapq.heappop(waiting)
+        for channel in range(16):
+            heapq.heappush(waiting, [onset + channel / 2, length, pitch, velocity, channel])
 
 
 def clusters(seed):

@@ -94,6 +94,11 @@ def test_levels_come_at_a_steady_rate_and_end_with_zeros():
     assert said[-1].t < 30
 
 
+def test_loudness_is_the_mean_velocity_however_slow_the_music():
+    said = levels(music.row([(60 + i, 2.0) for i in range(9)], velocity=80))
+    assert {event.loudness for event in said} == {0.63, 0}
+
+
 def test_a_repeat_is_more_familiar_and_less_surprising_than_new_music():
     steps = music.wander(random.Random(2), 100)
     notes = music.row(steps * 2)

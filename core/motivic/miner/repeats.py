@@ -5,21 +5,31 @@ It is kept apart from the constructs so that no setting of the miner changes wha
 
 from motivic.note import Note
 
-LONGEST = 16
-RECENT = (1 << 256) - 2
-"""Here bit d stands for the note d places back."""
+LONGEST, FARTHEST = 16, 255
+
+
+class Distances:
+    """How far back each value has come in one line. Here bit d stands for d notes ago."""
+
+    def __init__(self, farthest: int) -> None:
+        self._farthest, self._in_reach = farthest, (2 << farthest) - 2
+        self._seen: dict[int, tuple[int, int]] = {}
+
+    def to_same(self, value: int, index: int) -> int:
+        """Take the value of the note with this index, and return the distances to its like."""
+        same, then = self._seen.get(value, (0, index))
+        same = (same << index - then) & self._in_reach if index - then <= self._farthest else 0
+        self._seen[value] = same | 1, index
+        return same
 
 
 class Repeats:
     def __init__(self) -> None:
-        self._seen: dict[int, tuple[int, int]] = {}
+        self._distances = Distances(FARTHEST)
         self._by_length: list[int] = []
 
     def hear(self, before: Note, note: Note) -> None:
-        interval = note.pitch - before.pitch
-        same, index = self._seen.get(interval, (0, note.index))
-        same = (same << min(note.index - index, 256)) & RECENT
-        self._seen[interval] = same | 1, note.index
+        same = self._distances.to_same(note.pitch - before.pitch, note.index)
         by_length = [same] if same else []
         for shorter in self._by_length[: LONGEST - 1]:
             if not (longer := shorter & same):

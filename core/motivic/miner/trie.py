@@ -11,10 +11,11 @@ from motivic.note import Description
 class Node:
     """The pattern whose steps lead from the root to here."""
 
-    __slots__ = ("children", "parent", "places", "step")
+    __slots__ = ("children", "length", "parent", "places", "step")
 
     def __init__(self, parent: "Node | None" = None, step: Description = ()) -> None:
         self.parent, self.step = parent, step
+        self.length: int = parent.length + 1 if parent else 0
         self.children: dict[Description, Node] = {}
         self.places = 0
         """Where its occurrences end."""

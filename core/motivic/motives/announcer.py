@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from motivic import events
+from motivic.motives.sections import Texture
 from motivic.motives.sheaf import Match, Sheaf
-from motivic.motives.texture import Texture
 from motivic.motives.variation import variation
 from motivic.note import Note
 
@@ -45,11 +45,9 @@ class Announcer:
         notes: list[Note],
         t: float,
         *,
-        reached: int | None = None,
         earlier: Sequence[Match] = (),
         expected: events.Occurrence = (),
     ) -> None:
-        """`reached` is how many of the motive's notes these stand for, if not all."""
         self._emit(
             events.Motive(
                 t=t,
@@ -61,7 +59,7 @@ class Announcer:
                 notes=self._listed(sheaf, notes),
                 count=sheaf.count,
                 salience=round(sheaf.salience, 3),
-                variation=variation(sheaf.first[:reached], notes),
+                variation=variation(sheaf.first, notes),
                 earlier=tuple([self._listed(sheaf, match.notes) for match in earlier]),
                 expected=expected,
             )

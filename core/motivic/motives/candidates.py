@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from motivic.miner import Line, Memory, places_of
 from motivic.motives.likeness import compare, pace_of
+from motivic.motives.sections import CHORD
 from motivic.motives.sheaf import LONG
-from motivic.motives.texture import CHORD
 from motivic.note import Note
 
 FEWEST_STEPS = 2
@@ -56,11 +56,15 @@ def closed_candidate(memory: Memory, line: Line, *, paused: bool) -> Candidate |
     places, length, first = best
     if notes[last].drum:  # a pad is a step by itself, where an interval needs the note before
         length, first = length - 1, first + 1
+    witnesses = list(map(memory.locate, islice(places_of(places), WITNESSES)))
+    if witnesses[0][0] is notes and witnesses[0][1] > first:
+        first = witnesses[0][1]  # repeated at once, so one round is all that is its own
+        length = min(length, last - first)
     if first < 0 or length < FEWEST_STEPS:
         return None
     others = [
         (other, end)
-        for other, end in map(memory.locate, islice(places_of(places), WITNESSES))
+        for other, end in witnesses
         if length <= end < len(other) and precedes(other, end - length, end, notes, first)
     ]
     if not others:

@@ -12,9 +12,9 @@ from motivic.motives.announcer import Announcer
 from motivic.motives.candidates import Candidate
 from motivic.motives.likeness import DIATONIC
 from motivic.motives.openings import OPENING, scan, size, timing
+from motivic.motives.sections import CHORD, Texture
 from motivic.motives.sheaf import LONG, Form, Match, Sheaf, salience_of
 from motivic.motives.sheaves import Sheaves
-from motivic.motives.texture import CHORD, Texture
 from motivic.motives.tracker import Tracker
 from motivic.note import Note
 
@@ -110,7 +110,8 @@ class Discovery:
             sheaf.add_ending(following[0].cut if following else 0.5)
 
     def _join(self, known: Sheaf, present: Match, tracker: Tracker, t: float) -> None:
-        if self._variants and tracker.is_new(known, present.notes[0]):
+        doubled = abs(known.ended - present.notes[-1].onset) < CHORD
+        if self._variants and not doubled and tracker.is_new(known, present.notes[0]):
             self._sheaves.add_form(known, present.notes)
             tracker.complete(known, present, t)
 

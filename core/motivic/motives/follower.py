@@ -80,6 +80,10 @@ class Follower:
         patience = min(MOST_PATIENCE, 1.0 + self.best[0] / 4) if self._skips else 0.0
         return self.best[0] - max(cells)[0] <= patience and at - self.best[2] <= 4 * patience
 
+    def lately(self) -> float:
+        """The evidence of the last few steps, in bits a step."""
+        return (self.latest[3] - self._cells[0][3]) / max(1, len(self._cells) - 1)
+
     def expected(self) -> Occurrence:
         """The rest of the model, in the key and at the pace that it is being played in."""
         _, j, k, _, pace = self.latest

@@ -5,11 +5,8 @@ from itertools import pairwise
 
 from motivic.catalog import KnownMotive
 from motivic.events import Occurrence
-from motivic.motives.sheaf import Sheaf
-from motivic.note import Note
-
-FEWEST_NOTES, MOST_NOTES = 3, 512
-DRUM_CHANNEL = 10
+from motivic.motives.sheaf import FEWEST_NOTES, MOST_NOTES, Sheaf
+from motivic.note import DRUM_CHANNEL, Note
 
 
 def form_notes(notes: Occurrence, *, drum: bool) -> list[Note]:

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
-from itertools import count
 
 from motivic.events import Emit
 from motivic.miner import Line, Memory
@@ -13,9 +12,9 @@ from motivic.motives.cuts import cut
 from motivic.motives.discovery import Discovery
 from motivic.motives.ostinatos import Ostinato
 from motivic.motives.passages import Passages
+from motivic.motives.sections import Texture
 from motivic.motives.settings import MotiveSettings
 from motivic.motives.sheaves import Sheaves
-from motivic.motives.texture import Texture
 from motivic.motives.tracker import Tracker
 from motivic.note import Note
 
@@ -52,7 +51,6 @@ class Motives:
             memory, self._texture, sheaves, self._announcer, variants=settings.variants
         )
         self._voices: dict[Line, Voice] = {}
-        self._cycle_ids = count(1)
 
     def hear(self, note: Note, line: Line | None, t: float) -> None:
         """Take any note, with its line in the miner if it has one."""
@@ -65,7 +63,9 @@ class Motives:
         voice.ostinato.hear(line, t)
         muted = voice.ostinato.id is not None
         tracker.hear(t, muted=muted)
-        if self._settings.sections and note.line == 0:
+        if muted:
+            passages.close()
+        elif self._settings.sections and note.line == 0:
             for found in passages.hear(line):
                 self._discovery.consider(found, tracker, t)
         resumed = voice.deadline == math.inf
@@ -91,13 +91,13 @@ class Motives:
         """Close every motive and ostinato that is under way."""
         for voice in self._voices.values():
             voice.tracker.pause(t)
-            voice.ostinato.end(voice.line, t)
+            voice.ostinato.end(voice.line.notes[-1], t)
 
     def _pause(self, voice: Voice, t: float) -> None:
         line, tracker, muted = voice.line, voice.tracker, voice.ostinato.id is not None
         voice.deadline = math.inf
         tracker.pause(t)
-        voice.ostinato.end(line, t)
+        voice.ostinato.end(line.notes[-1], t)
         for found in voice.passages.close():
             self._discovery.consider(found, tracker, t)
         if not muted and (candidate := closed_candidate(self._memory, line, paused=True)):
@@ -107,6 +107,7 @@ class Motives:
         tracker = Tracker(
             line.notes, self._sheaves, self._announcer, variants=self._settings.variants
         )
-        ostinato = Ostinato(self._cycle_ids, self._emit)
-        self._voices[line] = Voice(line, tracker, Passages(self._memory), ostinato)
+        passages = Passages(self._memory, variants=self._settings.variants)
+        ostinato = Ostinato(self._sheaves.cycle_ids, self._emit)
+        self._voices[line] = Voice(line, tracker, passages, ostinato)
         return self._voices[line]

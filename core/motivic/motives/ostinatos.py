@@ -1,14 +1,21 @@
-"""Tells of the cycles that are heard as an ostinato: the same pitches, round after round."""
+"""Tells of the cycles that are heard as an ostinato: the same pitches, round after round.
+
+The miner's cycles also cover scales and sequences, and for a loop of chords they settle on one
+chord's figure. So the period that is told is that of the pitches, and the miner's cycle is what
+carries an ostinato through a change.
+"""
 
 from collections.abc import Iterator
 from typing import Literal
 
 from motivic import events
 from motivic.miner import Line
-from motivic.miner.cycles import Cycle
+from motivic.miner.repeats import Distances
+from motivic.note import Note
 
+LONGEST_PERIOD = 1024
 SETTLED = 8
-"""A third round makes an ostinato, if it brings the cycle to this many more notes."""
+"""An ostinato starts with its third round, and no sooner than this many notes into its second."""
 
 
 class Ostinato:
@@ -18,41 +25,53 @@ class Ostinato:
         self.id: int | None = None
         """Set while one that was announced goes on."""
         self._ids, self._emit = ids, emit
-        self._cycle: Cycle | None = None
-        self._same = 0
-        self._pitches: list[int] = []
+        self._distances = Distances(LONGEST_PERIOD)
+        self._periods = self._run = 0
+        """The periods that have held for the last so many notes."""
+        self._period = self._start = self._same = 0
+        self._changed = False
 
     def hear(self, line: Line, t: float) -> None:
-        cycle, notes = line.cycle, line.notes
-        if cycle is not self._cycle:
-            self.end(line, t)
-            self._cycle = cycle
-        elif cycle:
-            self._same = self._same + 1 if notes[-1].pitch == notes[-1 - cycle.period].pitch else 0
-            if self._same == max(cycle.period, SETTLED):
-                pitches = sorted(note.pitch for note in notes[-cycle.period :])
-                if self.id is None:
-                    self.id = next(self._ids)
-                    self._say("started", line, t)
-                elif pitches != self._pitches:
-                    self._say("changed", line, t)
-                self._pitches = pitches
+        note = line.notes[-1]
+        same = self._distances.to_same(note.pitch, note.index)
+        if self.id is not None:
+            self._go_on(line, bool(same >> self._period & 1), t)
+        if held := self._periods & same:
+            self._periods, self._run = held, self._run + 1
+        else:
+            self._periods, self._run = same, 1
+        if self.id is None and self._run >= SETTLED:
+            period = (self._periods & -self._periods).bit_length() - 1
+            if self._run >= 2 * period:
+                self.id, self._period, self._changed = next(self._ids), period, False
+                self._start = note.index + 1 - self._run - period
+                self._say("started", note, t)
 
-    def end(self, line: Line, t: float) -> None:
-        self._say("ended", line, t)
-        self.id, self._same = None, 0
+    def end(self, note: Note, t: float) -> None:
+        if self.id is not None:
+            self._say("ended", note, t)
+            self.id, self._periods = None, 0
 
-    def _say(self, phase: Literal["started", "changed", "ended"], line: Line, t: float) -> None:
-        if self._cycle and self.id is not None:
-            note = line.notes[-1]
-            self._emit(
-                events.Cycle(
-                    t=t,
-                    channel=note.channel,
-                    line=note.line,
-                    id=self.id,
-                    phase=phase,
-                    period=self._cycle.period,
-                    rounds=self._cycle.rounds,
-                )
+    def _go_on(self, line: Line, as_before: bool, t: float) -> None:
+        if as_before:
+            self._same += 1
+            if self._changed and self._same >= max(self._period, SETTLED):
+                self._changed = False
+                self._say("changed", line.notes[-1], t)
+        elif line.cycle and not self._period % line.cycle.period and self._period > 1:
+            self._same, self._changed = 0, True
+        else:
+            self.end(line.notes[-1], t)
+
+    def _say(self, phase: Literal["started", "changed", "ended"], note: Note, t: float) -> None:
+        self._emit(
+            events.Cycle(
+                t=t,
+                channel=note.channel,
+                line=note.line,
+                id=self.id or 0,
+                phase=phase,
+                period=self._period,
+                rounds=(note.index + 1 - self._start) // self._period,
             )
+        )

@@ -7,10 +7,9 @@ earlier occurrence instead, which bears with a slip or a changed bar.
 from motivic.miner import Line, Memory
 from motivic.motives.candidates import Candidate, precedes
 from motivic.motives.follower import Cell, Follower, similarity
+from motivic.motives.sheaf import MOST_NOTES
 from motivic.note import Note
 
-LONGEST = 512
-"""A longer repeat is told as several sections."""
 SEED_STEPS, SEED_BITS = 7, 2.0
 """A construct is followed once it has this many steps, of this many bits each."""
 MOST_FOLLOWED = 3
@@ -22,9 +21,9 @@ EDGE, NOTE_WORTH = 8, 0.05
 class Passages:
     """The long repeats that one line is in."""
 
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Memory, *, variants: bool) -> None:
         self.followers: list[Follower] = []
-        self._memory = memory
+        self._memory, self._variants = memory, variants
 
     def hear(self, line: Line) -> list[Candidate]:
         """Take the line's latest note, and return the passages that it ends."""
@@ -55,20 +54,22 @@ class Passages:
         ):
             return
         last = len(notes) - 1
-        steps = min(steps, last, end, LONGEST - 2)
+        steps = min(steps, last, end, MOST_NOTES - 2)
         if not precedes(other, end - steps, end + 2, notes, last - steps):
             return  # a doubling, or a repeat that has caught up with itself and been told
+        if steps > SEED_STEPS and other is not notes and len(other) - end < FEWEST_NOTES:
+            return  # a close echo, whose model would run out again and again
         head = max(
             range(steps, max(steps - EDGE, steps // 2), -1),
             key=lambda back: notes[last - back].cut + other[end - back].cut + NOTE_WORTH * back,
             default=0,
         )
-        stop = min(end - head + LONGEST, last - head if other is notes else len(other))
+        stop = min(end - head + MOST_NOTES, last - head if other is notes else len(other))
         if head and stop > end + 1:
             # The construct may rest on weak steps, so its last few are gone over again.
             trusted = last + 1 - min(head, SEED_STEPS)
             follower = Follower(
-                other[end - head : stop], notes[last - head : trusted], variants=True
+                other[end - head : stop], notes[last - head : trusted], variants=self._variants
             )
             if all(map(follower.hear, notes[trusted:])):
                 self.followers.append(follower)

@@ -14,15 +14,17 @@ from motivic.motives.follower import Cell, Follower, similarity
 from motivic.motives.likeness import DIATONIC, INTERVAL_BITS, rhythm_bits
 from motivic.note import Note
 
+FEWEST_NOTES, MOST_NOTES = 3, 512
+"""A longer repeat is told as several sections."""
 LONG = 16
 """A motive of more notes than this is a theme or a section, and is held to a closer match."""
 SHORT_MATCH, LONG_MATCH = (0.8, 0.6), (0.9, 0.75)
 """The share of a form that an occurrence must reach, and the similarity that it must have."""
-SLIP = 0.5
-"""How far its ending may pull the score down: a wrong last note, but not a different tail."""
+TAIL_BITS = 1.8
+"""What its last few steps must tell, on average: they may slip, but not be another tune."""
 EVIDENCE = 15.0
 """The bits that an occurrence must show; of a form that has fewer, all of them."""
-CUT_BITS, USUAL_CUT = 6.0, 0.25
+START_BITS, USUAL_CUT = 6.0, 0.25
 """Beginning at a boundary is evidence too, and beginning nowhere counts against it."""
 HALF_SALIENT = 20.0
 """The worth at which salience is one half."""
@@ -52,14 +54,14 @@ class Form:
 
     def match(self, follower: Follower, cell: Cell) -> Match | None:
         """The occurrence, if what was followed is most of the form, like it, and no accident."""
-        score, j, k, bits, _ = cell
+        _, j, k, bits, _ = cell
         share, least = LONG_MATCH if len(self.notes) > LONG else SHORT_MATCH
         likeness = similarity(cell)
         if j < share * (len(self.notes) - 1) or likeness < least:
             return None
-        if score < follower.best[0] - SLIP:
+        if cell is follower.latest and j > 4 and follower.lately() < TAIL_BITS:
             return None
-        bits += CUT_BITS * (follower.played[0].cut - USUAL_CUT)
+        bits += START_BITS * (follower.played[0].cut - USUAL_CUT)
         # A named motive is wanted wherever it comes, and at any tempo.
         if bits >= min(EVIDENCE, self.bits[-1]) or (self.sheaf.name and likeness >= DIATONIC):
             return Match(follower.played[: k + 1], likeness, bits)

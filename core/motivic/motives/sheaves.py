@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import count
 
 from motivic import events
 from motivic.catalog import Catalog, KnownMotive
@@ -22,6 +23,8 @@ class Sheaves:
     def __init__(self, settings: MotiveSettings, emit: events.Emit) -> None:
         self.by_id: dict[int, Sheaf] = {}
         self.openings = Openings(variants=settings.variants)
+        self.cycle_ids = count(1)
+        """Kept here since, like those of motives, they must not start again at a reset."""
         self._size, self._emit = settings.catalog_size, emit
         self._next_id, self._occurrences = 1, 0
         self._last_heard: dict[Sheaf, int] = {}

@@ -2,20 +2,22 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from motivic.motives.announcer import Announcer
 from motivic.motives.follower import Cell, Follower, similarity
 from motivic.motives.openings import NO_PROGRESS
+from motivic.motives.sections import CHORD
 from motivic.motives.sheaf import LONG, Form, Match, Sheaf
 from motivic.motives.sheaves import Sheaves
-from motivic.motives.texture import CHORD
 from motivic.note import Note
 
 MOST_ATTEMPTS = 8
 """Of one line at once, not counting named motives."""
 FOLLOWED_BITS = 2.0
+RESTART = 0.9
+"""By how much a fresh start must outscore the attempt under way, over the same notes."""
 BEGUN_BITS, BEGUN_SIMILARITY = 11.0, 0.7
 
 
@@ -27,6 +29,15 @@ class Attempt:
     follower: Follower
     begun: bool | None = None
     """Whether it was announced; None until it has been worth announcing."""
+    scores: list[float] = field(default_factory=list)
+    """After each note since it was taken up."""
+
+    def gain(self, notes: int) -> float:
+        """What it has scored over the steps between so many latest notes."""
+        return self.scores[-1] - self.scores[-notes]
+
+    def has_strayed(self, notes: int) -> bool:
+        return len(self.scores) >= notes and self.gain(notes) <= (notes - 1) / 2 - RESTART
 
 
 class Tracker:
@@ -101,21 +112,28 @@ class Tracker:
             self._announcer.say("completed", sheaf, match.notes, t)
 
     def _take_up(self, form: Form, notes: list[Note], t: float) -> None:
-        sheaf = form.sheaf
-        if not self.is_new(sheaf, notes[0]):
+        sheaf, held = form.sheaf, self.attempts.get(form.sheaf)
+        if not (held.has_strayed(len(notes)) if held else self.is_new(sheaf, notes[0])):
             return
         follower = Follower(form.notes, notes[:1], variants=self._variants)
-        if all(map(follower.hear, notes[1:])) and (
-            follower.latest[3] > FOLLOWED_BITS or sheaf.name
-        ):
-            self.attempts[sheaf] = attempt = Attempt(form, follower)
-            sheaf.busy += 1
-            sheaf.began = notes[0].onset
-            self._judge(attempt, True, t)
+        if not all(map(follower.hear, notes[1:])):
+            return
+        score, _, _, bits, _ = follower.latest
+        if bits <= FOLLOWED_BITS and not sheaf.name:
+            return
+        if held:  # it was a false start, if this one explains the same notes much better
+            if score < held.gain(len(notes)) + RESTART:
+                return
+            self._judge(held, False, t)
+        self.attempts[sheaf] = attempt = Attempt(form, follower)
+        sheaf.busy += 1
+        sheaf.began = notes[0].onset
+        self._judge(attempt, True, t)
 
     def _judge(self, attempt: Attempt, alive: bool, t: float) -> None:
         form, follower, sheaf = attempt.form, attempt.follower, attempt.form.sheaf
         cell = follower.latest if alive else follower.best
+        attempt.scores.append(cell[0])
         if alive and cell[1] < len(form.notes) - 1:
             if attempt.begun is None and convincing(form, cell):
                 attempt.begun = self._announcer.admits(sheaf, t, foretelling=True)
@@ -134,10 +152,10 @@ class Tracker:
     def _say(
         self, phase: Literal["begun", "abandoned"], attempt: Attempt, cell: Cell, t: float
     ) -> None:
-        _, j, k, _, _ = cell
+        _, _, k, _, _ = cell
         expected = attempt.follower.expected() if phase == "begun" else ()
         played = attempt.follower.played[: k + 1]
-        self._announcer.say(phase, attempt.form.sheaf, played, t, reached=j + 1, expected=expected)
+        self._announcer.say(phase, attempt.form.sheaf, played, t, expected=expected)
 
 
 def convincing(form: Form, cell: Cell) -> bool:

@@ -1,5 +1,7 @@
 from collections import Counter
 
+import pytest
+
 from motivic.miner import Miner, MinerSettings
 from tests.core.miner.tunes import EXHAUSTIVE, letters, line, patterns, words
 
@@ -61,3 +63,16 @@ def test_a_figure_ends_where_only_the_background_goes_on():
 
     assert max(lengths()) > 10
     assert max(lengths(cycles=True)) <= 2
+
+
+def test_a_cycle_is_described_by_what_all_its_rounds_share():
+    found = patterns(
+        line([67, 72, 75] * 3 + [68, 72, 75] * 3), dimensions=("pitch", "contour"), cycles=True
+    )
+    (cycle,) = [pattern for pattern in found if pattern.cyclic]
+    assert [step.get("pitch") for step in cycle.description] == [None, 72, 75]
+
+
+def test_an_ostinato_without_cycles_is_refused_before_anything_is_listed():
+    with pytest.raises(ValueError, match="cycles for an ostinato"):
+        words("ABC" * 400)

@@ -23,6 +23,14 @@ def test_it_is_discovered_even_if_the_player_then_stops():
     assert pitches(cue.notes) == TUNE
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_motive_repeated_at_once_is_discovered(seed):
+    rng = random.Random(seed)
+    motive = [(pitch, 0.25) for pitch, _ in music.wander(rng, 9)] + [(72, 1.5)]
+    said = cues(analyse(music.row([*music.wander(rng, 9), (73, 1.5), *motive * 2])))
+    assert [pitch for pitch, _ in motive] in [pitches(cue.notes) for cue in said]
+
+
 def test_a_return_is_begun_foretold_and_completed_on_its_last_note():
     _, (begun, completed) = third_time(moved(MOTIVE, 3, 1.25))
     assert (begun.phase, completed.phase, completed.count) == ("begun", "completed", 3)
@@ -72,6 +80,18 @@ def test_an_ornamented_return_is_enough_to_discover_a_motive():
 def test_a_false_start_is_abandoned():
     _, later = third_time([*MOTIVE[:5], (60, 0.2), (84, 0.2), (61, 0.6), (83, 0.2)])
     assert [cue.phase for cue in later] == ["begun", "abandoned"]
+
+
+@pytest.mark.parametrize("reached", [3, 4])
+def test_a_false_start_does_not_hide_the_true_one(reached):
+    said = cues(analyse(among(OTHER, OTHER, OTHER[:reached] + OTHER)), "completed")
+    assert [pitches(cue.notes) for cue in said if cue.id == 1] == [[pitch for pitch, _ in OTHER]]
+
+
+def test_a_close_echo_does_not_flood_the_catalog():
+    tune = music.wander(random.Random(4), 400)
+    said = analyse(music.row(tune) + music.row(tune, start=0.5, channel=1))
+    assert len([cue for cue in cues(said, "discovered") if len(cue.notes) > 16]) <= 1
 
 
 def test_a_timer_abandons_it_if_the_player_stops():

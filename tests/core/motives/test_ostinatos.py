@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from motivic import events
+from motivic import Config, events
 from tests.benchmarks import music
 from tests.benchmarks.corpus import analyse
 from tests.core.motives.playing import cues
@@ -12,14 +12,15 @@ def cycles(said):
     return [(e.phase, e.period) for e in said if type(e) is events.Cycle]
 
 
-@pytest.mark.parametrize("period", [1, 2, 3, 8, 16, 48])
+@pytest.mark.parametrize("period", [1, 2, 3, 8, 16, 48, 300])
 def test_an_ostinato_of_any_length_is_a_handful_of_events(period):
-    figure = random.Random(period).sample(range(40, 90), period)
-    said = analyse(music.first(period * 40 + 400, music.loop(figure)))
+    figure = [pitch for pitch, _ in music.wander(random.Random(period), period)]
+    said = analyse(music.first(period * 12 + 400, music.loop(figure)))
     assert cycles(said) == [("started", period), ("ended", period)]
-    assert len(cues(said)) <= 8
+    started = next(e for e in said if type(e) is events.Cycle)
+    assert len([cue for cue in cues(said) if cue.t > started.t]) <= 2
     last = [e for e in said if type(e) is events.Cycle][-1]
-    assert last.rounds == pytest.approx(40 + 400 / period, abs=2)
+    assert last.rounds == pytest.approx(12 + 400 / period, abs=2)
 
 
 def test_a_changed_note_keeps_the_ostinatos_id():
@@ -30,3 +31,14 @@ def test_a_changed_note_keeps_the_ostinatos_id():
 
 def test_a_scale_is_no_ostinato():
     assert not cycles(analyse(music.row([(pitch, 0.1) for pitch in range(40, 90)])))
+
+
+def test_a_loop_of_broken_chords_has_the_period_of_the_whole_loop():
+    said = analyse(music.first(180, music.loop([60, 64, 67, 65, 69, 72])))
+    assert cycles(said) == [("started", 6), ("ended", 6)]
+
+
+def test_ids_go_on_after_a_reset():
+    notes = music.first(30, music.loop([60, 64, 67]))
+    said = analyse(notes + [[t + 60, *rest] for t, *rest in notes], Config(idle_reset=20))
+    assert [e.id for e in said if type(e) is events.Cycle] == [1, 1, 2, 2]
