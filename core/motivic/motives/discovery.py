@@ -12,8 +12,8 @@ from motivic.motives.announcer import Announcer
 from motivic.motives.candidates import Candidate
 from motivic.motives.likeness import DIATONIC
 from motivic.motives.openings import OPENING, scan, size, timing
-from motivic.motives.sections import CHORD, Texture
-from motivic.motives.sheaf import LONG, Form, Match, Sheaf, salience_of
+from motivic.motives.sections import CHORD, MOST_CHORDS_BACK, Texture
+from motivic.motives.sheaf import LONG, MOST_NOTES, Form, Match, Sheaf, salience_of
 from motivic.motives.sheaves import Sheaves
 from motivic.motives.tracker import Tracker
 from motivic.note import Note
@@ -49,7 +49,7 @@ class Discovery:
         self._announcer, self._variants = announcer, variants
 
     def consider(self, candidate: Candidate, tracker: Tracker, t: float) -> None:
-        notes, model = candidate
+        notes, model = self._from_true_starts(candidate)
         same = SAME_LONG if len(notes) > LONG else SAME_SHORT
         span = notes[0].index, notes[-1].index + 1
         for other in tracker.spans():
@@ -72,6 +72,16 @@ class Discovery:
         )
         if not (sheaf.section and self._told_in_another_line(notes)):
             self._test_dominance(sheaf, present, tracker, t)
+
+    def _from_true_starts(self, candidate: Candidate) -> Candidate:
+        if not LONG < len(candidate.earlier) <= MOST_NOTES - MOST_CHORDS_BACK:
+            return candidate
+        notes, earlier = (
+            [n for n in self._memory.near(run[0], -MOST_CHORDS_BACK, 0) if n.onset > start - CHORD]
+            + run
+            for run, start in zip(candidate, self._texture.true_starts(*candidate), strict=True)
+        )
+        return Candidate(notes, earlier)
 
     def _test_dominance(self, sheaf: Sheaf, present: Match, tracker: Tracker, t: float) -> None:
         returns, excess = self._plain_returns(present.notes)

@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from operator import attrgetter
 
 from motivic.note import Note
@@ -10,6 +11,9 @@ from motivic.note import Note
 CHORD = 0.04
 """Notes that start within this many seconds of an edge are inside it."""
 SIZE = 8192
+MOST_CHORDS_BACK = 64
+CHORD_WORTH = 0.05
+"""How much cut a section's start would give up to take in one more chord."""
 ONSET = attrgetter("onset")
 
 
@@ -41,3 +45,32 @@ class Texture:
             for line in (a, b)
         )
         return 2 * (first & second).total() / (first.total() + second.total() or 1)
+
+    def true_starts(self, present: Sequence[Note], earlier: Sequence[Note]) -> tuple[float, float]:
+        """When two occurrences of a section began, by all that sounded and not by one line.
+
+        The melody is not always chosen alike both times, so its repeat may be noticed late. This
+        goes back chord by chord while they agree, and then on to the first that follows a break.
+        """
+        shift = present[0].pitch - earlier[0].pitch
+        best = present[0].onset, earlier[0].onset
+        pairs = zip(self._chords_before(best[0]), self._chords_before(best[1]), strict=False)
+        cuts = [(present[0].cut + earlier[0].cut, *best)]
+        for now, then in islice(pairs, MOST_CHORDS_BACK):
+            agree = {n.pitch - shift * (not n.drum) for n in now} == {n.pitch for n in then}
+            if not agree or now[-1].onset <= earlier[-1].onset + CHORD:
+                break
+            cut = max(n.cut for n in now) + max(n.cut for n in then)
+            cuts.append((cut + CHORD_WORTH * len(cuts), now[-1].onset, then[-1].onset))
+        return max(cuts)[1:]
+
+    def _chords_before(self, onset: float) -> Iterator[list[Note]]:
+        """The latest first."""
+        chord: list[Note] = []
+        for i in reversed(range(bisect_left(self._notes, onset - CHORD, key=ONSET))):
+            if chord and self._notes[i].onset < chord[0].onset - CHORD:
+                yield chord
+                chord = []
+            chord.append(self._notes[i])
+        if chord:
+            yield chord

@@ -4,6 +4,8 @@ import pytest
 
 from motivic import Config, events
 from motivic.motives import MotiveSettings
+from motivic.motives.sections import Texture
+from motivic.note import Note
 from tests.benchmarks import music
 from tests.benchmarks.corpus import analyse, perform
 from tests.core.motives.playing import MOTIVE, OTHER, among, cues, moved, pitches, third_time
@@ -163,3 +165,13 @@ def test_the_contract_holds_on_varied_music(seed):
     assert {(m.id, notes) for m in summary for notes in m.occurrences} <= announced
     assert [m.salience for m in summary] == sorted([m.salience for m in summary], reverse=True)
     assert len(cues(said, "discovered", "begun", "completed")) / notes[-1][0] <= 1.5
+
+
+def test_a_section_starts_where_its_chords_do_though_the_melody_was_chosen_otherwise():
+    texture = Texture()
+    chords = [(0, 50), (1, 60), (2, 62), (3, 64), (9, 55), (10, 60), (11, 62), (12, 64)]
+    notes = {t: Note(t, pitch, 80, 1, cut=0.8 * (t in (1, 10))) for t, pitch in chords}
+    for t, note in notes.items():
+        texture.hear(Note(t, 40, 50, 1))
+        texture.hear(note)
+    assert texture.true_starts([notes[12]], [notes[3]]) == (10, 1)
