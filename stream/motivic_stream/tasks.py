@@ -8,6 +8,8 @@ from collections.abc import Coroutine, Iterable
 from contextlib import suppress
 from typing import Any
 
+from motivic_stream.outputs.log import LogWriter
+
 SWITCH_SECONDS = 0.0005
 """How long a MIDI driver's thread may wait for the interpreter; Python's own default is 5 ms."""
 
@@ -18,7 +20,7 @@ def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
     # aiomqtt needs the selector loop, which is not the default on Windows.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         loop = runner.get_loop()
-        task = loop.create_task(work)
+        task = loop.create_task(_logged_aside(work))
         asked: list[float] = []
 
         def stop(number: int, _: object) -> None:
@@ -32,6 +34,11 @@ def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
             signal.signal(number, stop)
         with suppress(asyncio.CancelledError):
             loop.run_until_complete(task)
+
+
+async def _logged_aside(work: Coroutine[Any, Any, None]) -> None:
+    async with LogWriter():
+        await work
 
 
 async def together(work: Iterable[Coroutine[Any, Any, None]]) -> None:

@@ -54,11 +54,8 @@ class TerminalView(Worker[Event]):
             closing = self._finished
             if self._redraws:
                 text = ERASE_BELOW + text + ("" if closing else self._tune_line())
-            data = text.encode(sys.stdout.encoding, "replace")
             try:
-                # Not through sys.stdout: a write stuck there would hold its lock at exit.
-                while data:
-                    data = data[os.write(self._descriptor, data) :]
+                write_fully(self._descriptor, text)
             except OSError:
                 self._count("closed")
 
@@ -83,6 +80,13 @@ class TerminalView(Worker[Event]):
 
     def _styled(self, text: str, style: str) -> str:
         return f"{style}{text}{PLAIN}" if self._coloured else text
+
+
+def write_fully(descriptor: int, text: str) -> None:
+    """Not through sys.stdout or sys.stderr: a write stuck there would hold its lock at exit."""
+    data = text.encode(sys.stdout.encoding, "replace")
+    while data:
+        data = data[os.write(descriptor, data) :]
 
 
 def _is_shown(event: Event) -> bool:
