@@ -31,7 +31,7 @@ class Name(Request, frozen=True, kw_only=True):
     """Name a motive in the catalog, which is then never forgotten."""
 
     id: int
-    name: Annotated[str, Meta(min_length=1, max_length=100)]
+    name: Annotated[str, Meta(max_length=100, pattern=r"\S")]
 
 
 class Response(msgspec.Struct, frozen=True, kw_only=True):

@@ -45,6 +45,7 @@ def test_a_bad_request_is_told_why(ask):
         ("sensitivity", {"value": 2}, "<= 1"),
         ("sensitivity", {"valeu": 1}, "valeu"),
         ("sensitivity", b"\xff", "JSON"),
+        ("name", {"id": 1, "name": " "}, "$.name"),
         ("name", {"id": 999, "name": "x"}, "999"),
         ("name", b'{"id": 1, "name": "\xff"}', "UTF-8"),
         ("reset", b'{"x":' + b"[" * 4000, ""),
