@@ -32,6 +32,7 @@ class Piece:
         self.duration = 0.0
         self._notes: dict[NoteName, list[events.Note]] = {}
         self._endings: dict[tuple[int, NoteName], events.Motive] = {}
+        self._announced: dict[int, events.Motive] = {}
         for event in said:
             if type(event) is events.Note:
                 self._notes.setdefault((event.onset, event.pitch), []).append(event)
@@ -40,14 +41,29 @@ class Piece:
                 self.duration = event.t
             elif type(event) is events.Motive and event.phase in ("discovered", "completed"):
                 self._endings[event.id, event.notes[0]] = event
+                self._announced.setdefault(event.id, event)
 
     def hearings(self, motive: RankedMotive) -> Iterator[Hearing]:
         for notes in sorted(motive.occurrences):
             if event := self._endings.get((motive.id, notes[0])):
                 yield Hearing(notes, event.channel, event.variation)
             else:
-                players = Counter(note.channel for name in notes for note in self._notes[name])
-                yield Hearing(notes, players.most_common(1)[0][0], None)
+                yield Hearing(notes, self._player_of(motive.id, notes), None)
+
+    def _player_of(self, id: int, notes: Occurrence) -> int:
+        """The channel that announced the motive, if it has a like part here; else the busiest.
+
+        A section lists its accompaniment too, in which the drums would outnumber the tune.
+        """
+        players = self._players(notes)
+        if event := self._announced.get(id):
+            channel = event.channel
+            if 2 * players[channel] > self._players(event.notes)[channel]:
+                return channel
+        return players.most_common(1)[0][0]
+
+    def _players(self, notes: Occurrence) -> Counter[int]:
+        return Counter(note.channel for name in notes for note in self._notes[name])
 
     def tune(self, hearing: Hearing) -> Occurrence:
         """The notes of its leading line, since a repeated section lists its accompaniment too."""

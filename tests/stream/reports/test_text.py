@@ -6,9 +6,9 @@ from tests.stream.samples import boundary, motive, note
 TUNE, ANSWER = ((0.0, 65), (1.0, 69), (2.0, 70)), ((6.0, 60), (7.0, 64), (8.0, 65))
 
 
-def piece(motives=1, first=()):
+def piece(motives=1, first=(), earlier=TUNE):
     ranked = [
-        events.RankedMotive(id=7 + i, salience=1, occurrences=(TUNE, ANSWER))
+        events.RankedMotive(id=7 + i, salience=1, occurrences=(earlier, ANSWER))
         for i in range(motives)
     ]
     return Piece(
@@ -50,6 +50,12 @@ def test_another_channel_in_unison_takes_neither_the_phrase_nor_the_motive():
     text = report(piece(first=[note(65, onset=0.0, channel=2)]))
     assert "Phrases, channel 1\n     0:00.0  F4 A4 Bb4" in text
     assert "channel 2" not in text
+
+
+def test_a_sections_drums_are_not_taken_for_its_tune():
+    beats = tuple((beat / 2, 42) for beat in range(1, 5))
+    drums = [note(pitch, onset=onset, channel=10) for onset, pitch in beats]
+    assert "hi-hat" not in report(piece(first=drums, earlier=tuple(sorted(TUNE + beats))))
 
 
 def test_a_long_list_is_cut_unless_everything_is_asked_for():
