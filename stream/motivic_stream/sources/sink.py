@@ -22,7 +22,7 @@ VITAL_CONTROLLERS = frozenset(
         codes.SUSTAIN,
         codes.SOSTENUTO,
         codes.DATA_ENTRY,
-        *range(codes.NRPN_LOW, codes.RPN_HIGH + 1),
+        *codes.PARAMETER_NUMBERS,
         *codes.CHANNEL_MODES,
     ]
 )
