@@ -15,7 +15,7 @@ class Scale(NamedTuple):
     """One that has this share of its notes in better peers adds too little."""
 
 
-MOTIVES, THEMES = Scale(12, 2.5, 0.5), Scale(7, 1.3, 0.7)
+MOTIVES, THEMES = Scale(12, 2.5, 0.5), Scale(6, 1.3, 0.7)
 LEAST_ODDS = 0.05
 """A motive must have this share of the odds of salience that the best of its scale has."""
 EDGE = 0.15
