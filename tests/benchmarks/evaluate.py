@@ -42,7 +42,7 @@ def main():
             pieces = read_set(args.data / task / f"{title}.jsonl")
             show(f"{task} {title}", score(pieces, args.human))
             if title == "beethoven":
-                show("  every second piece, never tuned on", score(pieces[1::2], args.human))
+                show("  every second piece, not tuned on", score(pieces[1::2], args.human))
             if task == "motives" and args.ablate:
                 for mechanism, config in WITHOUT.items():
                     show(f"  without {mechanism}", score(pieces, args.human, config))

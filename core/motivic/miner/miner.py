@@ -23,6 +23,10 @@ from motivic.miner.trie import Node
 from motivic.note import Description, Item, Note
 from motivic.settings import Settings
 
+BEFORE_LEAP = 5.0
+"""Under a budget, a pattern must have this many bits before it may skip an ornament. Otherwise
+chance leaps crowd out plain repeats, or are taken for their beginnings."""
+
 Step: TypeAlias = tuple[float, int, bool, int]
 """A way to go on: its bits, its places, whether it is weak, and a flag for each item it keeps."""
 
@@ -53,6 +57,7 @@ class Miner:
         self._describer = Describer(dimensions)
         general = [row for row in dimensions if row.strong and row.pitched]
         self._reduction = general[-1] if general and settings.ornament else None
+        self._before_leap = BEFORE_LEAP if settings.budget else 0.0
         self._short_term = settings.short_term if general else None
 
     def hear(self, note: Note) -> Line:
@@ -158,8 +163,10 @@ class Miner:
             if distance > 1:
                 sources |= surface >> 1
             others = ~(1 << line.place)
-            for places, (bits, length, start, _, _, node) in line.constructs[-1 - distance].items():
-                if places & sources:
+            for places, (bits, length, start, _, reduced, node) in line.constructs[
+                -1 - distance
+            ].items():
+                if places & sources and (reduced or bits >= self._before_leap):
                     both = places << 1 & surface
                     for leap, starts in detours.items():
                         both |= (places & starts) << leap
