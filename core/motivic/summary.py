@@ -1,7 +1,5 @@
 """Folds events into the `summary`, which ranks and selects among them and adds nothing."""
 
-from collections import deque
-
 from motivic import events
 from motivic.events import Event, NoteName, Occurrence, RankedMotive
 from motivic.ranking import select
@@ -16,7 +14,7 @@ class Collector:
     def __init__(self, limit: int | None = None) -> None:
         self._limit = limit
         self._boundaries: dict[NoteName, None] = {}
-        self._motives: dict[int, tuple[events.Motive, deque[Occurrence]]] = {}
+        self._motives: dict[int, tuple[events.Motive, list[Occurrence]]] = {}
 
     def add(self, event: Event) -> None:
         if type(event) is events.Boundary:
@@ -52,9 +50,8 @@ class Collector:
             del self._boundaries[next(iter(self._boundaries))]
 
     def _add_occurrences(self, event: events.Motive) -> None:
-        if event.id in self._motives:
-            _, occurrences = self._motives[event.id]
-        else:
-            occurrences = deque(maxlen=self._limit and max(2, self._limit // len(event.notes)))
+        _, occurrences = self._motives.get(event.id, (event, []))
         occurrences += [*event.earlier, event.notes]
+        while self._limit and len(occurrences) > 2 and sum(map(len, occurrences)) > self._limit:
+            del occurrences[0]
         self._motives[event.id] = event, occurrences

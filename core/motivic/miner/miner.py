@@ -23,7 +23,7 @@ from motivic.miner.trie import Node
 from motivic.note import Description, Item, Note
 from motivic.settings import Settings
 
-BEFORE_LEAP = 5.0
+BEFORE_LEAP = 12.0
 """Under a budget, a pattern must have this many bits before it may skip an ornament. Otherwise
 chance leaps crowd out plain repeats, or are taken for their beginnings."""
 

@@ -99,7 +99,7 @@ class Discovery:
         earlier = sorted([model, *others], key=lambda match: match.notes[0].onset)
         if not frequent and sum(map(self._beyond_chance, earlier)) < VARIANT_BITS:
             return
-        sheaf.first = earlier[0].notes
+        sheaf.first = next(match.notes for match in earlier if match.similarity >= DIATONIC)
         self._count(sheaf, others)
         if sheaf.salience < LEAST_SALIENCE:
             return

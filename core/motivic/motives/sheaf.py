@@ -82,7 +82,7 @@ class Form:
 @dataclass(slots=True, eq=False)
 class Sheaf:
     first: Sequence[Note]
-    """Its first occurrence."""
+    """Its first clear occurrence."""
     id: int = 0
     name: str | None = None
     section: bool = False
@@ -135,5 +135,8 @@ class Sheaf:
         # Means that begin at a modest guess. A motive is known by its start more than by its end.
         n, form = self.count + 1, self.forms[0]
         start, end = (self._starts + 0.2) / n + 0.1, (self._ends + 0.2) / n + 0.1
-        saved = max(self.count - 1, 1) * form.bits[-1] * min(1, len(form.notes) / 8)
+        returns: float = max(self.count - 1, 1)
+        if len(form.notes) > LONG:  # or a part that several sections share would outrank them
+            returns = math.sqrt(returns)
+        saved = returns * form.bits[-1] * min(1, len(form.notes) / 8)
         self.worth = saved * start * start * end * (self._melodic + 1) / n

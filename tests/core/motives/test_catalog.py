@@ -106,4 +106,4 @@ def test_a_live_summary_stays_bounded():
     summary = analyzer.finish()[-1]
     assert len(summary.boundaries) <= 256
     assert {m.id for m in summary.motives} <= {m.id for m in analyzer.catalog().motives}
-    assert 0 < max(sum(map(len, m.occurrences)) for m in summary.motives) <= 300
+    assert 0 < max(sum(map(len, m.occurrences)) for m in summary.motives) <= 256

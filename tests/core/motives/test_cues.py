@@ -73,7 +73,7 @@ def test_without_variants_a_wrong_note_is_no_occurrence():
 
 
 def test_an_ornamented_return_is_enough_to_discover_a_motive():
-    ornamented = [(67, 0.6), (72, 0.2), (76, 0.3), (79, 0.1), (74, 0.4), (69, 0.6), *MOTIVE[5:]]
+    ornamented = [*MOTIVE[:4], (69, 0.45), (67, 0.15), *MOTIVE[5:]]
     discovered = cues(analyse(among(MOTIVE, ornamented)))[-1]
     assert pitches(discovered.earlier[0]) == TUNE
     assert discovered.variation.ornament == 1
