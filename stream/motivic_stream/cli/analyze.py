@@ -47,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--markers", type=typed_path, metavar="PATH", help="save a MIDI file with markers, likewise"
     )
-    add("--metre", action="store_true", help="trust the file's bar lines")
+    add("--metre", action="store_true", help="trust the file's bar lines, and use beat")
     add("--motive", action="append", metavar="[NAME=]FILE", help="know this tune by name")
     options.add_config(parser)
 

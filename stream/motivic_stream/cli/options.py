@@ -101,8 +101,10 @@ def configure(args: Namespace) -> Config:
     config, option = load_config(args.config), vars(args).get
     if (name := option("name", None)) is not None or (name := config.name) is not None:
         check_name(name)
+    dimensions = (*config.miner.dimensions, "beat") if option("metre") else None
     return _overrule(
         config,
+        miner=_overrule(config.miner, dimensions=dimensions),
         name=name,
         osc=tuple(dict.fromkeys([*config.osc, *(option("osc") or ())])),
         plugins=(*config.plugins, *(option("plugin") or ())),

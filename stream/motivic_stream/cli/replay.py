@@ -25,7 +25,9 @@ from motivic_stream.text import legible
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a MIDI file")
     add_speed(parser)
-    parser.add_argument("--metre", action="store_true", help="trust the file's bar lines")
+    parser.add_argument(
+        "--metre", action="store_true", help="trust the file's bar lines, and use beat"
+    )
     options.add_outputs(parser, name="the file's stem")
 
 

@@ -1,9 +1,10 @@
 """Resident memory of `listen` with the embedded broker and a full window, and its CPU at rest.
 
-JACK wakes a thread in each of its clients for every cycle, 375 times a second here, whatever the
-client does, so a bare relay's figure is given too.
+JACK wakes a thread in each of its clients for every cycle, whatever the client does. So CPU is
+given for a short cycle and for JACK's default one, and a bare relay's figure with it.
 """
 
+import subprocess
 import sys
 import time
 from itertools import islice
@@ -30,6 +31,14 @@ def share_of_a_core(process, seconds):
     return 100 * (used() - before) / seconds
 
 
+def at_rest(name, process, seconds):
+    for frames in (128, 1024):
+        subprocess.run(["jack_bufsize", str(frames)], check=True, capture_output=True)
+        time.sleep(1)
+        share = share_of_a_core(process, seconds)
+        print(f"{name} at rest, {frames} frames a cycle: {share:.2f}% of a core")
+
+
 def memory_of(process):
     maps = psutil.Process(process.pid).memory_maps()
     whole = sum(each.rss for each in maps) / 1e6
@@ -51,10 +60,10 @@ def main():
                 piano.play(played)
                 time.sleep(SETTLE_SECONDS)
                 print(f"after {len(subscriber.payloads('note'))} notes: {memory_of(process)}")
-                print(f"motivic at rest: {share_of_a_core(process, args.seconds):.2f}% of a core")
+                at_rest("motivic", process, args.seconds)
         with rig.running(sys.executable, "-m", f"{__package__}.relay", broker.port) as process:
             time.sleep(2)
-            print(f"relay at rest: {share_of_a_core(process, args.seconds / 2):.2f}% of a core")
+            at_rest("relay", process, args.seconds / 2)
 
 
 if __name__ == "__main__":

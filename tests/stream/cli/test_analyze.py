@@ -2,11 +2,13 @@ import json
 import os
 import subprocess
 import sys
+from argparse import Namespace
 
 import mido
 import pytest
 
 from motivic_stream import demo
+from motivic_stream.cli.options import configure
 from tests.pianist import write_midi
 from tests.servers import MOTIVIC
 
@@ -104,3 +106,8 @@ def test_a_tilde_that_the_shell_left_is_the_home_folder(song, tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     assert analyze(song, "--html=~/a.html").returncode == 0
     assert (tmp_path / "home" / "a.html").exists()
+
+
+def test_metre_brings_the_beat_dimension_with_it():
+    assert "beat" not in configure(Namespace(config=None, metre=False)).miner.dimensions
+    assert "beat" in configure(Namespace(config=None, metre=True)).miner.dimensions
