@@ -18,6 +18,7 @@ class Scale(NamedTuple):
 MOTIVES, THEMES = Scale(12, 2.5, 0.5), Scale(6, 1.3, 0.7)
 LEAST_ODDS = 0.05
 """A motive must have this share of the odds of salience that the best of its scale has."""
+CLEARLY = 1.5
 EDGE = 0.15
 """Spans that overlap by more than this share, and less than all but this, cross each other."""
 
@@ -55,10 +56,18 @@ def adds_enough(entry: Entry, chosen: list[Entry]) -> bool:
     better = [other for other in chosen if other.scale is scale]
     if len(better) >= scale.most or (better and entry.odds < LEAST_ODDS * better[0].odds):
         return False
-    peers = [o.notes for o in chosen if 1 / scale.peers < o.length / entry.length < scale.peers]
+    peers = [other.notes for other in chosen if competes(other, entry)]
     if len(entry.notes) - len(entry.notes.difference(*peers)) >= scale.shared * len(entry.notes):
         return False
     return scale is MOTIVES or not (only_within(entry, better) or mostly_crosses(entry, better))
+
+
+def competes(better: Entry, entry: Entry) -> bool:
+    """A clearly longer motive does not stand for a shorter one that comes clearly more often."""
+    ratio = better.length / entry.length
+    more_often = len(entry.motive.occurrences) >= CLEARLY * len(better.motive.occurrences)
+    peers = entry.scale.peers
+    return 1 / peers < ratio < peers and not (more_often and ratio >= CLEARLY)
 
 
 def only_within(entry: Entry, better: list[Entry]) -> bool:
