@@ -13,7 +13,8 @@ from motivic import Analyzer
 from tests.benchmarks import music
 from tests.benchmarks.timing import costs, stream
 
-PIECE, STRETCHES = 2000, 20
+PIECE, STRETCHES = 2500, 20
+"""So that, by default, every stretch has the same mix of piano, solos and drums."""
 
 
 def programme():
