@@ -27,12 +27,13 @@ def form_notes(notes: Occurrence, *, drum: bool) -> list[Note]:
 
 
 def known(sheaf: Sheaf) -> KnownMotive:
-    start = sheaf.first[0].onset
+    first = sheaf.first[:MOST_NOTES]  # added notes may have taken it past what can be restored
+    start = first[0].onset
     return KnownMotive(
         id=sheaf.id,
         name=sheaf.name,
-        notes=tuple([(round(note.onset - start, 4), note.pitch) for note in sheaf.first]),
-        drum=sheaf.first[0].drum,
+        notes=tuple([(round(note.onset - start, 4), note.pitch) for note in first]),
+        drum=first[0].drum,
         section=sheaf.section,
         count=sheaf.count,
         salience=round(sheaf.salience, 3),

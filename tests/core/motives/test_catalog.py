@@ -6,7 +6,10 @@ from motivic import Analyzer, Config, events
 from motivic.catalog import Catalog, KnownMotive
 from motivic.miner import MinerSettings
 from motivic.motives import MotiveSettings
+from motivic.motives.learning import known, restored
+from motivic.motives.sheaf import Sheaf
 from tests.benchmarks import music
+from tests.core.miner.tunes import line
 from tests.core.motives.playing import MOTIVE, OTHER, among, cues, moved, play
 
 THEME = tuple((onset, pitch) for onset, _, pitch, *_ in music.row(MOTIVE))
@@ -89,6 +92,11 @@ def test_an_unfit_motive_is_refused(notes, cause):
         Analyzer().teach("odd", notes)
     with pytest.raises(ValueError, match=cause):
         Analyzer().restore(Catalog(motives=(KnownMotive(id=1, notes=notes, count=2, salience=0),)))
+
+
+def test_an_occurrence_that_grew_past_the_limit_can_still_be_restored():
+    sheaf = Sheaf(line([60 + i % 7 for i in range(520)]), id=1)
+    assert len(restored(known(sheaf)).first) == 512
 
 
 def test_only_a_known_motive_can_be_named():
