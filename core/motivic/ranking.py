@@ -19,6 +19,7 @@ MOTIVES, THEMES = Scale(12, 2.5, 0.5), Scale(6, 1.3, 0.7)
 LEAST_ODDS = 0.05
 """A motive must have this share of the odds of salience that the best of its scale has."""
 CLEARLY = 1.5
+"""The ratio from which one motive is clearly longer than another, or comes clearly more often."""
 EDGE = 0.15
 """Spans that overlap by more than this share, and less than all but this, cross each other."""
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from motivic.events import Variation
+from motivic.note import DRUM_CHANNEL
 from motivic_stream.text import printable
 
-DRUM_CHANNEL = 10
 PADS = {
     pitch: name
     for name, pitches in {

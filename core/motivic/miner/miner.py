@@ -162,10 +162,8 @@ class Miner:
             gain = log2((memory.size + 1) / ((surface | sources).bit_count() or 1)) / 2
             if distance > 1:
                 sources |= surface >> 1
-            others = ~(1 << line.place)
-            for places, (bits, length, start, _, reduced, node) in line.constructs[
-                -1 - distance
-            ].items():
+            others, constructs = ~(1 << line.place), line.constructs[-1 - distance]
+            for places, (bits, length, start, _, reduced, node) in constructs.items():
                 if places & sources and (reduced or bits >= self._before_leap):
                     both = places << 1 & surface
                     for leap, starts in detours.items():
