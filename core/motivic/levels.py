@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from motivic import events
 from motivic.miner import Line, Memory
+from motivic.moment import Moment
 from motivic.motives.ostinatos import SETTLED
-from motivic.note import Note
+from motivic.stage import Stage
 
 SMOOTHING = 1.5
 """Seconds over which density, loudness and familiarity are averaged."""
@@ -34,7 +35,7 @@ def is_cycling(line: Line) -> bool:
     return line.cycle is not None and line.cycle.length > SETTLED
 
 
-class Levels:
+class Levels(Stage):
     def __init__(
         self,
         rate: float,
@@ -42,22 +43,23 @@ class Levels:
         progress: Callable[[int, float], float],
         emit: events.Emit,
     ) -> None:
-        self.deadline = math.inf
         self._rate, self._memory, self._progress, self._emit = rate, memory, progress, emit
         self._channels: dict[int, Channel] = {}
 
-    def hear(self, note: Note, line: Line | None, t: float) -> None:
+    def hear(self, moment: Moment) -> None:
         if not self._rate:
             return
-        if note.channel not in self._channels:
-            self._channels[note.channel] = Channel(t)
+        number, t = moment.notes[0].channel, moment.t
+        if number not in self._channels:
+            self._channels[number] = Channel(t)
             self.deadline = min(self.deadline, round(t + 1 / self._rate, 6))
-        channel = self._channels[note.channel]
+        channel = self._channels[number]
         channel.fade(t)
-        channel.notes += 1
-        channel.velocities += note.velocity
-        if note.line == 0:
-            channel.melody = line
+        for note in moment.notes:
+            channel.notes += 1
+            channel.velocities += note.velocity
+            if note.line == 0:
+                channel.melody = moment.patterns[note]
 
     def fire(self, t: float) -> None:
         for number, channel in list(self._channels.items()):
@@ -83,7 +85,7 @@ class Levels:
                 del self._channels[number]
         self.deadline = round(t + 1 / self._rate, 6) if self._channels else math.inf
 
-    def stop(self, t: float) -> None:
+    def close(self, t: float) -> None:
         """Send zeros."""
         for channel in self._channels.values():
             channel.notes = 0.0

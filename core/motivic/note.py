@@ -40,16 +40,6 @@ class Note:
     description: Description = ()
     """What the miner compares: the note, and the way to it from the previous one."""
 
-    repeat_length: int = 0
-    """How many intervals of its line, up to this note, repeat an earlier stretch of that line."""
-    repeat_distance: int = 0
-    """How many notes back in the line the latest such stretch ended; 0 if there is none."""
-
-    boundary: float = 0.0
-    """How likely it is that a phrase begins here, from 0 to 1."""
-    opens_segment: bool = False
-    opens_phrase: bool = False
-
     cut: float = 0.0
     """How well a motive could begin here, from 0 to 1."""
     opens: tuple[tuple[int, int], ...] = ()

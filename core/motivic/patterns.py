@@ -12,9 +12,10 @@ from motivic.events import Occurrence
 from motivic.lines import Lines
 from motivic.miner import Line, Memory, Miner, MinerSettings, Node, places_of
 from motivic.miner.cycles import Cycle, common
+from motivic.moment import Moment
 from motivic.note import Description, Note
-from motivic.notes import Keyboard
-from motivic.timers import Timers
+from motivic.pipeline import Pipeline
+from motivic.stage import Stage
 
 __all__ = ["DEFAULT_DIMENSIONS", "DIMENSION_NAMES", "Pattern", "closed_patterns", "mine"]
 
@@ -58,19 +59,18 @@ def closed_patterns(
 
 
 def lines_of(messages: Iterable[tuple[float, Sequence[int]]], config: Config) -> list[list[Note]]:
-    found: dict[tuple[int, int], list[Note]] = {}
+    found: dict[tuple[int, int | None], list[Note]] = {}
 
-    def hear(note: Note, _: float) -> None:
-        if note.line is not None:
-            found.setdefault((note.channel, note.line), []).append(note)
+    class Keeper(Stage):
+        def hear(self, moment: Moment) -> None:
+            for note in moment.voices:
+                found.setdefault((note.channel, note.line), []).append(note)
 
-    lines = Lines(config.lines, lambda _: None, hear, Counter())
-    keyboard = Keyboard(config.notes, lines.strike, lines.release, Counter())
-    timers = Timers(lines, keyboard)
+    stages = Lines(config.lines, lambda _: None), Keeper()
+    pipeline = Pipeline(config, stages, lambda _: None, Counter())
     for t, message in messages:
-        keyboard.feed(message, timers.run(t))
-    keyboard.release_all(timers.now)
-    timers.run_all()
+        pipeline.feed(message, t)
+    pipeline.finish()
     return list(found.values())
 
 

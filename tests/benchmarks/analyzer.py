@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from motivic import Analyzer
-from motivic_stream.sources.files import read_midi
+from motivic_stream.midi.files import read_midi
 from tests.benchmarks import music
 from tests.benchmarks.timing import costs, stream
 

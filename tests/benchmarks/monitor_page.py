@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import quantiles
 
 from motivic import Analyzer
-from motivic_stream.sources.files import read_midi
+from motivic_stream.midi.files import read_midi
 from tests.browser import ThreadedMonitor, chromium, open_page
 
 SECONDS = 15

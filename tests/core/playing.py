@@ -2,8 +2,11 @@
 
 from collections import Counter
 
+from motivic import Config
 from motivic.lines import Lines, LineSettings
-from motivic.notes import Keyboard, NoteSettings
+from motivic.notes import NoteSettings
+from motivic.pipeline import Pipeline
+from motivic.stage import Stage
 
 
 def on(pitch, velocity=80, channel=1):
@@ -18,29 +21,25 @@ def control(number, value, channel=1):
     return (0xAF + channel, number, value)
 
 
-class Stage:
-    """A keyboard and its lines, with their timers run as the analyzer runs them."""
+class Rig(Stage):
+    """A keyboard and its lines, with no later stage."""
 
     def __init__(self, notes=None, lines=None):
-        self.events, self.heard, self.dropped = [], [], Counter()
-        self.lines = Lines(lines or LineSettings(), self.events.append, self._hear, self.dropped)
-        self.keyboard = Keyboard(
-            notes or NoteSettings(), self.lines.strike, self.lines.release, self.dropped
-        )
+        self.events, self.moments, self.heard, self.dropped = [], [], [], Counter()
+        config = Config(notes=notes or NoteSettings(), lines=lines or LineSettings())
+        stages = Lines(config.lines, self.events.append), self
+        self.pipeline = Pipeline(config, stages, self.events.append, self.dropped)
+        self.keyboard = self.pipeline.keyboard
 
     def play(self, timed, until=1e9):
         for t, message in sorted(timed, key=lambda pair: pair[0]):
-            self._run_timers(t)
-            self.keyboard.feed(message, t)
-        self._run_timers(until)
+            self.pipeline.feed(message, t)
+        self.pipeline.advance(until)
         return self
 
     def line(self, number):
         return [note.pitch for note in self.heard if note.line == number]
 
-    def _hear(self, note, t):
-        self.heard.append(note)
-
-    def _run_timers(self, t):
-        while (stage := min(self.lines, self.keyboard, key=lambda s: s.deadline)).deadline <= t:
-            stage.fire(stage.deadline)
+    def hear(self, moment):
+        self.moments.append(moment)
+        self.heard += moment.notes

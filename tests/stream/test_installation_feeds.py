@@ -11,7 +11,7 @@ import psutil
 import pytest
 from pythonosc.osc_message import OscMessage
 
-from motivic_stream.sources.files import read_midi
+from motivic_stream.midi.files import read_midi
 from motivic_stream.storage import memory
 from tests.pianist import write_midi
 from tests.servers import PATIENCE, wait_for

@@ -13,9 +13,10 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from motivic import Config
 from motivic.lines import Lines, LineSettings, melody
 from motivic.lines.context import FEATURES
-from motivic.notes import Keyboard, NoteSettings
+from motivic.pipeline import Pipeline
 from motivic.trees import Trees
 from tests.benchmarks import corpus
 from tests.training import boosting, textures
@@ -82,12 +83,10 @@ def examples(notes, model, rng):
             labels.append((note.onset, note.pitch) in tune)
             return model.log_odds(row) if model else rng.gauss(3 if labels[-1] else -3, 2)
 
-    lines = Lines(LineSettings(max_lines=1), ignore, ignore, Counter(), Pupil)
-    keyboard = Keyboard(NoteSettings(), lines.strike, lines.release, Counter())
+    config = Config(lines=LineSettings(max_lines=1))
+    pipeline = Pipeline(config, [Lines(config.lines, ignore, Pupil)], ignore, Counter())
     for t, message in corpus.messages([note[:4] for note in notes]):
-        while (stage := lines if lines.deadline <= keyboard.deadline else keyboard).deadline <= t:
-            stage.fire(stage.deadline)
-        keyboard.feed(message, t)
+        pipeline.feed(message, t)
     return np.array(rows, dtype=np.float32).reshape(-1, len(FEATURES)), labels
 
 

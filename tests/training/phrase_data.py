@@ -4,13 +4,10 @@ import random
 import zlib
 from itertools import pairwise
 from typing import NamedTuple
-from unittest import mock
 
-from motivic import Config
-from motivic.motives import MotiveSettings
-from motivic.phrases import Phrases
 from tests.benchmarks import corpus
 from tests.benchmarks.phrases import medley
+from tests.core.playing import Rig
 
 FOLDS = 2
 MEDLEY_PIECES = 5
@@ -33,9 +30,7 @@ def fold(piece):
 
 def heard(kind, piece):
     """Play a piece to the analyzer, and keep what reaches the phrase stage on line 0."""
-    notes = []
-    with mock.patch.object(Phrases, "hear", lambda _, note, t: notes.append(note)):
-        corpus.analyse(piece["notes"], Config(motives=MotiveSettings(enabled=False), levels_rate=0))
+    notes = Rig().play(corpus.messages(piece["notes"])).heard
     starts = {corpus.name(piece["notes"][i]) for i in piece["phrase_starts"]}
     return Melody(kind, fold(piece), [note for note in notes if note.line == 0], starts)
 

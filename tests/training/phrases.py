@@ -17,6 +17,7 @@ from pathlib import Path
 
 import numpy as np
 
+from motivic.moment import Moment
 from motivic.phrases import Phrases, PhraseSettings
 from motivic.phrases.models import FOLDER, Models, judge
 from motivic.trees import Trees
@@ -75,9 +76,9 @@ def play(melody, models):
     for note in melody.notes:
         while stage.deadline <= note.onset:
             stage.fire(stage.deadline)
-        stage.hear(note, note.onset)
-    stage.finish(melody.notes[-1].onset)
-    live = {(note.onset, note.pitch) for note in melody.notes if note.opens_phrase}
+        stage.hear(Moment(note.onset, [note], [note]))
+    stage.close(melody.notes[-1].onset)
+    live = {(e.onset, e.pitch) for e in said if e.type == "boundary" and e.level == "phrase"}
     revised = set(live)
     for revision in (event for event in said if event.type == "revision"):
         revised = revised - set(revision.removed) | set(revision.added)

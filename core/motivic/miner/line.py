@@ -5,7 +5,6 @@ from typing import TypeAlias
 
 from motivic.miner.cycles import Cycle
 from motivic.miner.network import Network
-from motivic.miner.repeats import Repeats
 from motivic.miner.trie import Node
 from motivic.note import Note
 
@@ -33,7 +32,6 @@ class Line:
         """Those of its latest notes, as far back as a connection can reach."""
         self.cycle: Cycle | None = None
         self.network = Network(reach)
-        self.repeats = Repeats()
 
     @property
     def place(self) -> int:

@@ -68,7 +68,6 @@ class Miner:
         before = notes[-1] if notes else None
         self._describer.describe(before, note)
         if before:
-            line.repeats.hear(before, note)
             self.settle(line, note.ioi)
         notes.append(note)
         memory.size += 1

@@ -5,14 +5,14 @@ from math import log2, sqrt
 from motivic.note import Note
 
 
-def cut(before: Note | None, note: Note) -> float:
+def cut(before: Note | None, note: Note, boundary: float) -> float:
     """Motives are smaller than phrases, so a faint boundary counts, as does a long note or a rest.
 
     Each is a separate chance, and the last two are at best an even one.
     """
     if before is None:
         return 1.0
-    none = 1 - sqrt(note.boundary)
+    none = 1 - sqrt(boundary)
     if note.ioi > before.ioi > 0:
         longer = min(1.0, log2(note.ioi / before.ioi) / 2)
         none *= 1 - longer / 2

@@ -4,8 +4,10 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
+from motivic.commands import Command, Name
 from motivic.events import Emit
 from motivic.miner import Line, Memory
+from motivic.moment import Moment
 from motivic.motives.announcer import Announcer
 from motivic.motives.candidates import closed_candidate
 from motivic.motives.cuts import cut
@@ -17,6 +19,7 @@ from motivic.motives.settings import MotiveSettings
 from motivic.motives.sheaves import Sheaves
 from motivic.motives.tracker import Tracker
 from motivic.note import Note
+from motivic.stage import Stage
 
 SHORTEST_PAUSE, LONGEST_PAUSE = 1.5, 8.0
 """A line has stopped when its next note is this many seconds, and twice its due time, late."""
@@ -34,7 +37,7 @@ class Voice:
     """When it will count as stopped; infinity once it has."""
 
 
-class Motives:
+class Motives(Stage):
     def __init__(
         self,
         settings: MotiveSettings,
@@ -52,14 +55,22 @@ class Motives:
         )
         self._voices: dict[Line, Voice] = {}
 
-    def hear(self, note: Note, line: Line | None, t: float) -> None:
-        """Take any note, with its line in the miner if it has one."""
-        self._texture.hear(note)
-        if line is None or not self._settings.enabled:
-            return
+    def hear(self, moment: Moment) -> None:
+        for note in moment.notes:
+            self._texture.hear(note)
+        if self._settings.enabled:
+            for note, line in moment.patterns.items():
+                if note is line.notes[-1]:
+                    self._hear(note, line, moment.boundaries[note], moment.t)
+
+    def obey(self, command: Command) -> None:
+        if isinstance(command, Name):
+            self._sheaves.name(command.id, command.name)
+
+    def _hear(self, note: Note, line: Line, boundary: float, t: float) -> None:
         notes, voice = line.notes, self._voices.get(line) or self._new_voice(line)
         tracker, passages = voice.tracker, voice.passages
-        note.cut = cut(notes[-2] if len(notes) > 1 else None, note)
+        note.cut = cut(notes[-2] if len(notes) > 1 else None, note, boundary)
         voice.ostinato.hear(line, t)
         muted = voice.ostinato.id is not None
         tracker.hear(t, muted=muted)
@@ -87,7 +98,7 @@ class Motives:
                 self._pause(voice, t)
         self.deadline = min([voice.deadline for voice in self._voices.values()], default=math.inf)
 
-    def stop(self, t: float) -> None:
+    def close(self, t: float) -> None:
         """Close every motive and ostinato that is under way."""
         for voice in self._voices.values():
             voice.tracker.pause(t)

@@ -10,12 +10,23 @@ from typing import Literal
 
 from motivic import events
 from motivic.miner import Line
-from motivic.miner.repeats import Distances
 from motivic.note import Note
 
 LONGEST_PERIOD = 1024
 SETTLED = 8
 """An ostinato starts with its third round, and no sooner than this many notes into its second."""
+
+
+class Distances:
+    def __init__(self, farthest: int) -> None:
+        self._farthest, self._in_reach = farthest, (2 << farthest) - 2
+        self._seen: dict[int, tuple[int, int]] = {}
+
+    def to_same(self, value: int, index: int) -> int:
+        same, then = self._seen.get(value, (0, index))
+        same = (same << index - then) & self._in_reach if index - then <= self._farthest else 0
+        self._seen[value] = same | 1, index
+        return same
 
 
 class Ostinato:

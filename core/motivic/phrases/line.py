@@ -34,6 +34,11 @@ class Line:
         self._phraser = Phraser(self._step, models, self._revise) if melodic else None
         self._announce()
 
+    @property
+    def chance(self) -> float:
+        """The probability that a phrase begins on the latest note."""
+        return self._step.chance
+
     def hear(self, note: Note, t: float, threshold: float) -> None:
         step = self._step = step_into(note, self.last, self._step)
         self.last, self._now = note, t
@@ -71,8 +76,6 @@ class Line:
 
     def _announce(self) -> None:
         note, step, segmenter = self.last, self._step, self._segmenter
-        note.boundary, note.opens_segment = step.chance, segmenter.opens
-        note.opens_phrase = step.opens
         if note.line == 0:
             self.deadline = note.onset + self._patience()
             values, thresholds = segmenter.curves()

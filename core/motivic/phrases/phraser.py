@@ -8,6 +8,7 @@ from motivic.phrases.features import HINDSIGHT, Features, Observer, with_hindsig
 from motivic.phrases.groups import Change
 from motivic.phrases.models import Models
 from motivic.phrases.regrouping import Regrouping
+from motivic.phrases.repeats import Repeats
 from motivic.phrases.segmenter import Segmenter
 from motivic.phrases.step import Step
 
@@ -24,6 +25,7 @@ class Phraser:
     def __init__(self, first: Step, models: Models, publish: Callable[[Change], None]) -> None:
         self._models, self._publish = models, publish
         self._context = Context(first)
+        self._repeats = Repeats()
         self._observer = Observer(self._context)
         self._regrouping = Regrouping(first, self._revise)
         self._pending: deque[tuple[Step, Features | None]] = deque()
@@ -31,6 +33,7 @@ class Phraser:
 
     def hear(self, step: Step, segmenter: Segmenter, threshold: float, certain: bool) -> None:
         """Fill in the step's verdict. A `certain` step opens a phrase, whatever the models say."""
+        self._repeats.hear(step)
         self._context.steps.append(step)
         features = self._observer.describe(step, segmenter)
         chance = 1.0 if certain else self._models.live(step, features)

@@ -5,12 +5,14 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from motivic.commands import Command, Sensitivity
 from motivic.events import Emit
-from motivic.note import Note
+from motivic.moment import Moment
 from motivic.phrases.context import LIKELY
 from motivic.phrases.line import Line
 from motivic.phrases.models import Models, shipped
 from motivic.settings import Settings
+from motivic.stage import Stage
 
 FRESH_START = 12.0
 """Seconds without a note after which a line starts anew, as for another piece."""
@@ -24,36 +26,37 @@ class PhraseSettings(Settings, frozen=True):
     """Higher gives more phrases."""
 
 
-class Phrases:
+def threshold_for(sensitivity: float) -> float:
+    """The probability from which a note opens a phrase."""
+    if not 0 <= sensitivity <= 1:
+        raise ValueError(f"the sensitivity must be from 0 to 1, not {sensitivity}")
+    odds = LIKELY / (1 - LIKELY) * math.pow(ODDS_RANGE, 1 - 2 * sensitivity)
+    return odds / (1 + odds)
+
+
+class Phrases(Stage):
     def __init__(self, settings: PhraseSettings, emit: Emit, models: Models | None = None) -> None:
-        self.deadline = math.inf
-        self.sensitivity = settings.sensitivity
+        self._threshold = threshold_for(settings.sensitivity)
         self._emit, self._models = emit, models or shipped()
         self._lines: dict[tuple[int, int | None], Line] = {}
         self._melodies: dict[int, Line] = {}
 
-    @property
-    def sensitivity(self) -> float:
-        return self._sensitivity
+    def hear(self, moment: Moment) -> None:
+        for note in moment.voices:
+            key = note.channel, note.line
+            line = self._lines.get(key)
+            if line and note.onset - line.last.onset < FRESH_START:
+                line.hear(note, moment.t, self._threshold)
+            else:
+                line = self._lines[key] = Line(note, moment.t, self._emit, self._models)
+            moment.boundaries[note] = line.chance
+            if note.line == 0:
+                self._melodies[note.channel] = line
+                self._schedule()
 
-    @sensitivity.setter
-    def sensitivity(self, sensitivity: float) -> None:
-        if not 0 <= sensitivity <= 1:
-            raise ValueError(f"the sensitivity must be from 0 to 1, not {sensitivity}")
-        self._sensitivity = sensitivity
-        odds = LIKELY / (1 - LIKELY) * math.pow(ODDS_RANGE, 1 - 2 * sensitivity)
-        self._threshold = odds / (1 + odds)
-
-    def hear(self, note: Note, t: float) -> None:
-        """Take the next note of any line, and fill in its boundary fields."""
-        line = self._lines.get((note.channel, note.line))
-        if line and note.onset - line.last.onset < FRESH_START:
-            line.hear(note, t, self._threshold)
-        else:
-            line = self._lines[note.channel, note.line] = Line(note, t, self._emit, self._models)
-        if note.line == 0:
-            self._melodies[note.channel] = line
-            self._schedule()
+    def obey(self, command: Command) -> None:
+        if isinstance(command, Sensitivity):
+            self._threshold = threshold_for(command.value)
 
     def fire(self, t: float) -> None:
         for line in self._melodies.values():
@@ -61,7 +64,7 @@ class Phrases:
                 line.fire(t, self._threshold)
         self._schedule()
 
-    def finish(self, t: float) -> None:
+    def close(self, t: float) -> None:
         """Publish the revisions that still wait for hindsight."""
         for line in self._melodies.values():
             line.settle(t, self._threshold)

@@ -29,7 +29,9 @@ class Step:
     pulse: float = FIRST_PULSE
     """The usual `wait` of late."""
     repeat_length: int = 0
+    """How many intervals, up to this note, repeat an earlier stretch of the line."""
     repeat_distance: int = 0
+    """How many notes back the latest such stretch ended; 0 if there is none."""
 
     chance: float = 1.0
     """The latest estimate of the probability that a phrase begins here."""
@@ -54,6 +56,4 @@ def step_into(note: Note, previous: Note, last: Step) -> Step:
         wait - length if length < wait else 0.0,
         note.velocity - previous.velocity,
         pulse,
-        note.repeat_length,
-        note.repeat_distance,
     )

@@ -19,11 +19,11 @@ from motivic import Analyzer, Collector, Config, Event
 from motivic_stream.cli import options
 from motivic_stream.config import typed_path
 from motivic_stream.errors import MotivicError
+from motivic_stream.midi.files import read_midi
 from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.progress import Progress
 from motivic_stream.reports.saving import destinations, save
 from motivic_stream.reports.text import report
-from motivic_stream.sources.files import read_midi
 from motivic_stream.storage.themes import Theme, read_theme
 from motivic_stream.text import legible
 

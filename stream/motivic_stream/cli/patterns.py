@@ -10,7 +10,7 @@ from motivic.patterns import DEFAULT_DIMENSIONS, DIMENSION_NAMES, Pattern, close
 from motivic_stream.cli import options
 from motivic_stream.config import load_config
 from motivic_stream.errors import MotivicError
-from motivic_stream.sources.files import read_midi
+from motivic_stream.midi.files import read_midi
 from motivic_stream.wording import clock, counted, note_names
 
 TIMES_SHOWN = 12

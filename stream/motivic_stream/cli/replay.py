@@ -16,7 +16,7 @@ from motivic_stream.cli import options
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
 from motivic_stream.live.hub import open_hub
-from motivic_stream.sources.files import read_midi
+from motivic_stream.midi.files import read_midi
 from motivic_stream.sources.playback import play
 from motivic_stream.tasks import run_until_stopped
 from motivic_stream.text import legible

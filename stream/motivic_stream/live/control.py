@@ -1,9 +1,10 @@
 """Carries out a control request, and words the response."""
 
+from collections.abc import Callable
+
 import msgspec
 
-from motivic_stream.live.performer import Performer
-from motivic_stream.mqtt import payloads
+from motivic.commands import Command
 from motivic_stream.mqtt.payloads import MAX_REQUEST_BYTES, REQUESTS, Response
 
 
@@ -13,7 +14,7 @@ class _Envelope(msgspec.Struct):
     transaction: str | int | None = None
 
 
-def answer(performer: Performer, action: str, payload: bytes) -> Response:
+def answer(obey: Callable[[Command], None], action: str, payload: bytes) -> Response:
     transaction = None
     try:
         if len(payload) > MAX_REQUEST_BYTES:
@@ -22,13 +23,7 @@ def answer(performer: Performer, action: str, payload: bytes) -> Response:
         transaction = msgspec.json.decode(payload, type=_Envelope).transaction
         if action not in REQUESTS:
             raise ValueError(f"unknown action; there are {', '.join(REQUESTS)}")
-        match msgspec.json.decode(payload, type=REQUESTS[action]):
-            case payloads.Reset():
-                performer.reset()
-            case payloads.Sensitivity(value=value):
-                performer.set_sensitivity(value)
-            case payloads.Name(id=id, name=name):
-                performer.name_motive(id, name)
+        obey(msgspec.json.decode(payload, type=REQUESTS[action]))
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         return Response(ok=False, error=str(error), transaction=transaction)
     return Response(ok=True, transaction=transaction)

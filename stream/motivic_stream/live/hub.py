@@ -2,29 +2,24 @@
 
 import asyncio
 import gc
-import logging
 import os
-from collections import Counter
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
-from motivic import Analyzer, Collector, Event
-from motivic_stream.complaints import Complaints
+from motivic import Analyzer, Collector
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
 from motivic_stream.live import control
 from motivic_stream.live.clock import StreamClock
+from motivic_stream.live.fanout import Fanout
 from motivic_stream.live.health import HealthMeter, Losses
 from motivic_stream.live.performer import Performer
 from motivic_stream.outputs import Output
 from motivic_stream.outputs.mqtt import Mqtt
-from motivic_stream.state import State
 from motivic_stream.storage.memory import Memory
 from motivic_stream.storage.recorder import Recorder
 from motivic_stream.storage.themes import read_theme
-
-log = logging.getLogger(__name__)
 
 STATE_SECONDS = 1.0
 """How often health is measured, and a changed catalog published."""
@@ -45,24 +40,20 @@ class Hub:
             theme.teach(Analyzer(config))  # an unfit one is refused now, not when a source comes
         self._meters: dict[Performer, HealthMeter] = {}
         self._timers: dict[Performer, asyncio.TimerHandle] = {}
-        self._losses, self._faults = Losses(), Complaints(log)
+        self._losses = Losses()
+        self._fanout = Fanout(self.outputs)
 
     def add(self, name: str, clock: StreamClock, *, whole: bool = False) -> Performer:
         """Begin a source. Its summary covers recent music or, for a file, the `whole`."""
         if name in self.mqtt.publishers:
             raise MotivicError(f"two sources are called {name!r}")
-        performer = Performer(name, self, partial(self._new_analyzer, name, whole), clock)
-        self.mqtt.add_source(name, partial(control.answer, performer))
+        new_analyzer = partial(self._new_analyzer, name, whole)
+        performer = Performer(name, new_analyzer, clock, self._fanout, self.recorder)
+        self.mqtt.add_source(name, partial(control.answer, performer.obey))
         self._meters[performer] = HealthMeter(performer)
         self._wind_timer(performer)
         performer.publish_catalog()
         return performer
-
-    def send(self, events: Sequence[Event]) -> None:
-        self._tell(lambda output: output.send(events))
-
-    def retain(self, source: str, state: State) -> None:
-        self._tell(lambda output: output.retain(source, state))
 
     def finish(self) -> None:
         for performer, timer in self._timers.items():
@@ -79,14 +70,6 @@ class Hub:
             theme.teach(analyzer)
         return analyzer
 
-    def _tell(self, news: Callable[[Output], None]) -> None:
-        for output in self.outputs:
-            try:
-                news(output)
-            except Exception as error:
-                output.dropped["output_failures"] += 1
-                self._faults.warn(f"the {type(output).__name__} output failed: {error!r}")
-
     def _wind_timer(self, performer: Performer) -> None:
         """Each source has its own beat, so that many are never measured in one turn of the loop."""
         loop = asyncio.get_running_loop()
@@ -98,10 +81,10 @@ class Hub:
         self._publish_health(performer)
 
     def _publish_health(self, performer: Performer) -> None:
-        dropped = sum((output.dropped for output in self.outputs), Counter[str]())
+        dropped = self._fanout.dropped
         connected = self.mqtt.publishers[performer.name].connected
         if health := self._meters[performer].news(dropped, connected):
-            self.retain(performer.name, health)
+            self._fanout.retain(performer.name, health)
             self._losses.report_delay(performer.name, health)
             self._losses.report(sum((each.dropped for each in self._meters), dropped))
 

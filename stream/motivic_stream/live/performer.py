@@ -6,15 +6,15 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from motivic import Analyzer, Event, events
+from motivic.commands import Command
 from motivic_stream.complaints import Complaints
 from motivic_stream.live.clock import StreamClock
+from motivic_stream.live.fanout import Fanout
 from motivic_stream.state import Input
-
-if TYPE_CHECKING:
-    from motivic_stream.live.hub import Hub
+from motivic_stream.storage.recorder import Recorder
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,12 @@ _CHANGE_THE_CATALOG = (events.Motive, events.Forgotten)
 
 class Performer:
     def __init__(
-        self, name: str, hub: "Hub", new_analyzer: Callable[[], Analyzer], clock: StreamClock
+        self,
+        name: str,
+        new_analyzer: Callable[[], Analyzer],
+        clock: StreamClock,
+        fanout: Fanout,
+        recorder: Recorder | None,
     ) -> None:
         self.name, self.clock = name, clock
         self.analyzer = new_analyzer()
@@ -31,7 +36,7 @@ class Performer:
         """What was shed on the way to the analyzer, by cause."""
         self.worst_delay = 0.0
         """From a message's arrival until the outputs had its events, since the last report."""
-        self._hub, self._new_analyzer = hub, new_analyzer
+        self._new_analyzer, self._fanout, self._recorder = new_analyzer, fanout, recorder
         self._failures = Complaints(log)
         self._input: Input | None = None
         self._catalog_changed, self._finished = True, False
@@ -44,8 +49,8 @@ class Performer:
         self.clock.set(t)
         self._analyse(self.analyzer.feed, message, t)
         self.worst_delay = max(self.worst_delay, monotonic() - arrived)
-        if recorder := self._hub.recorder:
-            recorder.record(self.name, message, t)
+        if self._recorder:
+            self._recorder.record(self.name, message, t)
 
     def set_input(self, state: Input) -> None:
         if state == self._input:
@@ -53,32 +58,26 @@ class Performer:
         if self._input and self._input.connected and not state.connected:
             self.release_all()
         self._input = state
-        self._hub.retain(self.name, state)
+        self._fanout.retain(self.name, state)
 
     def release_all(self) -> None:
         """End the held notes, whose releases may never come."""
         t = self.clock.now()
         self._analyse(self.analyzer.release_all, t)
-        if recorder := self._hub.recorder:
-            recorder.release_all(self.name, t)
+        if self._recorder:
+            self._recorder.release_all(self.name, t)
 
-    def reset(self) -> None:
-        self._analyse(self.analyzer.reset, self.clock.now())
-        self._catalog_changed = True
-        self.publish_catalog()
-
-    def set_sensitivity(self, sensitivity: float) -> None:
-        self.analyzer.set_sensitivity(sensitivity)
-
-    def name_motive(self, id: int, name: str) -> None:
-        self.analyzer.name_motive(id, name)
-        self._catalog_changed = True
-        self.publish_catalog()
+    def obey(self, command: Command) -> None:
+        """Raises ValueError if the command cannot be carried out."""
+        if not self._finished:
+            self._publish(self.analyzer.obey(command, self.clock.now()))
+            self._catalog_changed = True
+            self.publish_catalog()
 
     def publish_catalog(self) -> None:
         if self._catalog_changed:
             self._catalog_changed = False
-            self._hub.retain(self.name, self.analyzer.catalog())
+            self._fanout.retain(self.name, self.analyzer.catalog())
 
     def expect(self, t: float) -> None:
         """Say when the next message is due, so that no timer can run ahead of it."""
@@ -101,8 +100,11 @@ class Performer:
             )
             self.dropped["analysis_failures"] += 1
             self.analyzer, said = self._new_analyzer(), []
+        self._publish(said)
+
+    def _publish(self, said: list[Event]) -> None:
         if said:
-            self._hub.send(said)
+            self._fanout.send(said)
             if not self._catalog_changed:
                 self._catalog_changed = any(type(event) in _CHANGE_THE_CATALOG for event in said)
         self._set_timer()

@@ -1,37 +1,16 @@
 """What travels over MQTT besides events and state: control, and forwarded MIDI."""
 
-from typing import Annotated, TypeAlias
+from typing import Annotated, TypeAlias, get_args
 
 import msgspec
 from msgspec import Meta
+
+from motivic.commands import Command
 
 MAX_REQUEST_BYTES = 4096
 MAX_PACKET_BYTES = 65_536
 MAX_PACKET_MESSAGES = 256
 MAX_MESSAGE_BYTES = 32
-
-
-class Request(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Sent to `motivic/<source>/request/<action>`. The response repeats `transaction`."""
-
-    transaction: str | int | None = None
-
-
-class Reset(Request, frozen=True, kw_only=True):
-    """Forget all but the named motives. The payload may be empty."""
-
-
-class Sensitivity(Request, frozen=True, kw_only=True):
-    """Set the phrase sensitivity; a higher `value` gives more phrases."""
-
-    value: Annotated[float, Meta(ge=0, le=1)]
-
-
-class Name(Request, frozen=True, kw_only=True):
-    """Name a motive in the catalog, which is then never forgotten."""
-
-    id: int
-    name: Annotated[str, Meta(max_length=100, pattern=r"\S")]
 
 
 class Response(msgspec.Struct, frozen=True, kw_only=True):
@@ -42,7 +21,8 @@ class Response(msgspec.Struct, frozen=True, kw_only=True):
     transaction: str | int | None = None
 
 
-REQUESTS: dict[str, type[Request]] = {"reset": Reset, "sensitivity": Sensitivity, "name": Name}
+REQUESTS: dict[str, type[Command]] = {kind.__name__.lower(): kind for kind in get_args(Command)}
+"""The command that `motivic/<source>/request/<action>` takes, by action."""
 
 Timed: TypeAlias = tuple[
     Annotated[float, Meta(ge=0, le=1e10)],

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from mido import MetaMessage, MidiFile, MidiTrack
 
+from motivic_stream.midi.files import load_midi
+from motivic_stream.midi.files.reader import ONE_AFTER_ANOTHER
+from motivic_stream.midi.files.timing import play
+from motivic_stream.midi.files.tracks import Track
 from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.saving import SIGNATURE
-from motivic_stream.sources.files import load_midi
-from motivic_stream.sources.files.reader import ONE_AFTER_ANOTHER
-from motivic_stream.sources.files.timing import play
-from motivic_stream.sources.files.tracks import Track
 from motivic_stream.wording import changes, motive_title
 
 ROUNDING_SECONDS = 1e-5

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from motivic import Analyzer, Config, events
 from motivic_stream.errors import MotivicError
-from motivic_stream.sources.files import read_midi
+from motivic_stream.midi.files import read_midi
 
 MAX_NOTES = 5000
 """In the whole file. The analyzer has its own, lower limit for the melody."""

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from motivic_stream import demo
-from motivic_stream.sources.files import read_midi
+from motivic_stream.midi.files import read_midi
 from tests.servers import MOTIVIC, Jack, Mosquitto
 
 CABLE_RATE = 1042

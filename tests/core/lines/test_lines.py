@@ -3,10 +3,10 @@ import random
 import pytest
 
 from motivic import events, trees
-from motivic.lines import LineSettings, melody
+from motivic.lines import Lines, LineSettings, melody
 from motivic.lines.context import FEATURES
 from tests.benchmarks.corpus import messages, perform
-from tests.core.playing import Stage, off, on
+from tests.core.playing import Rig, off, on
 
 TUNE = [72, 72, 79, 79, 81, 81, 79, 77, 77, 76, 76, 74, 74, 72, 76, 72]
 WALK = [48, 50, 52, 53, 55, 53, 52, 50]
@@ -18,7 +18,7 @@ def voice(pitches, step, velocity=80, start=0.0, length=None, channel=0):
 
 
 def play(notes, **options):
-    return Stage(lines=LineSettings(**options)).play(messages(notes))
+    return Rig(lines=LineSettings(**options)).play(messages(notes))
 
 
 def test_the_model_was_trained_on_these_features():
@@ -103,25 +103,27 @@ def test_drums_give_the_most_telling_pad_of_each_stroke():
 
 
 def test_with_no_window_a_note_is_analysed_at_once():
-    stage = Stage(lines=LineSettings(chord_window=0))
+    stage = Rig(lines=LineSettings(chord_window=0))
     stage.keyboard.feed(on(60), 1.0)
     assert stage.events == [events.Note(t=1.0, channel=1, line=0, onset=1.0, pitch=60, velocity=80)]
 
 
 def test_a_release_within_the_window_follows_its_note_and_knows_its_line():
-    stage = Stage().play([(0, on(60)), (0.031, off(60))])
+    stage = Rig().play([(0, on(60)), (0.031, off(60))])
     assert [(event.type, event.line) for event in stage.events] == [("note", 0), ("release", 0)]
 
 
-def test_a_chords_melody_note_is_heard_last():
-    stage = Stage().play([(0, on(72)), (0.01, on(48)), (0.02, on(55))])
-    assert [note.line for note in stage.heard] == [None, 1, 0]
+def test_a_moment_carries_the_whole_chord_and_its_voices_with_the_melody_last():
+    stage = Rig().play([(0, on(72)), (0.01, on(48)), (0.02, on(55))])
+    (moment,) = stage.moments
+    assert [note.pitch for note in moment.notes] == [72, 48, 55]
+    assert [(note.pitch, note.line) for note in moment.voices] == [(48, 1), (72, 0)]
 
 
 @pytest.mark.parametrize("pause", [0, 3600])
 def test_a_reset_or_a_long_silence_starts_afresh(pause):
-    stage = Stage().play(messages(voice(TUNE, 0.5) + voice(WALK * 2, 0.5)), until=8.5)
+    stage = Rig().play(messages(voice(TUNE, 0.5) + voice(WALK * 2, 0.5)), until=8.5)
     if not pause:
-        stage.lines.reset()
+        stage.pipeline.use([Lines(LineSettings(), stage.events.append), stage])
     stage.play(messages(voice(WALK, 0.5, start=9 + pause)))
     assert stage.line(0) == TUNE + WALK

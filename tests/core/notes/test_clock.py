@@ -1,4 +1,4 @@
-from tests.core.playing import Stage, on
+from tests.core.playing import Rig, on
 
 START, CONTINUE, STOP = (0xFA,), (0xFB,), (0xFC,)
 CLOCKS = [(i / 48, (0xF8,)) for i in range(480)]
@@ -10,7 +10,7 @@ def signature(beats, power, kind=2):
 
 def beats(timed, onsets):
     notes = [(t, on(60 + i)) for i, t in enumerate(onsets)]
-    return [note.beat for note in Stage().play(timed + notes).heard]
+    return [note.beat for note in Rig().play(timed + notes).heard]
 
 
 def test_there_is_a_beat_only_while_a_started_clock_runs():

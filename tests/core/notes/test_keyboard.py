@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from motivic import Analyzer, events
 from motivic.notes import NoteSettings
 from tests.benchmarks.corpus import messages
-from tests.core.playing import Stage, control, off, on
+from tests.core.playing import Rig, control, off, on
 
 TUNE = [60, 62, 64, 65, 67, 67, 64, 60]
 PIECE = messages(
@@ -18,7 +18,7 @@ PIECE = messages(
 
 
 def spans(timed, **options):
-    heard = Stage(NoteSettings(**options)).play(timed).heard
+    heard = Rig(NoteSettings(**options)).play(timed).heard
     return [(note.pitch, note.onset, note.end) for note in sorted(heard, key=lambda n: n.onset)]
 
 
@@ -38,7 +38,7 @@ def test_both_forms_of_release_give_the_same_events():
 def test_every_message_twice_gives_the_same_events(lag):
     doubled = [pair for t, m in PIECE for pair in ((t, m), (t + lag, m))]
     assert cues(doubled) == cues(PIECE)
-    assert Stage().play(doubled).keyboard.notes_read == len(PIECE)
+    assert Rig().play(doubled).keyboard.notes_read == len(PIECE)
 
 
 @pytest.mark.parametrize(
@@ -52,11 +52,11 @@ def test_every_message_twice_gives_the_same_events(lag):
 def test_a_double_trigger_is_one_note(bounce):
     timed = [(0, on(60)), *bounce, (0.5, off(60))]
     assert spans(timed) == [(60, 0, 0.5)]
-    assert Stage().play(timed).dropped == {"double_trigger": 1}
+    assert Rig().play(timed).dropped == {"double_trigger": 1}
 
 
 def test_a_very_short_note_ends_once_it_has_settled():
-    (note,) = Stage().play([(0, on(60)), (0.01, off(60))]).heard
+    (note,) = Rig().play([(0, on(60)), (0.01, off(60))]).heard
     assert (note.key_up, note.end) == (0.01, 0.03)
 
 
@@ -101,7 +101,7 @@ def test_all_notes_off_respects_the_pedal_until_controllers_are_reset():
 def test_a_stuck_key_or_pedal_is_given_up():
     assert spans([(1, on(60))], longest_note=5) == [(60, 1, 6)]
     assert spans([(0, control(64, 127)), (1, on(60)), (2, off(60))]) == [(60, 1, 9)]
-    assert Stage().play([(1, on(60))]).dropped == {"stuck_note": 1}
+    assert Rig().play([(1, on(60))]).dropped == {"stuck_note": 1}
 
 
 def test_after_a_lost_note_off_the_melody_recovers_and_the_phrase_ends():
@@ -118,11 +118,11 @@ def test_floods_change_nothing_even_through_a_rest():
     said = cues(PIECE + flood)
     assert said == cues(PIECE)
     assert any(isinstance(event, events.Silence) for event in said)
-    assert not Stage().play(PIECE + flood).dropped
+    assert not Rig().play(PIECE + flood).dropped
 
 
 def test_losing_the_input_ends_notes_and_lifts_the_pedal():
-    stage = Stage().play([(0, control(64, 127)), (0, on(60)), (0.99, on(62))], until=1)
+    stage = Rig().play([(0, control(64, 127)), (0, on(60)), (0.99, on(62))], until=1)
     stage.keyboard.release_all(1)
     assert stage.keyboard.deadline == math.inf
     stage.play([(2, on(64)), (3, off(64))])
@@ -131,7 +131,7 @@ def test_losing_the_input_ends_notes_and_lifts_the_pedal():
 
 def test_drum_channels_ignore_the_pedal_and_need_no_note_off():
     timed = [(0, control(64, 127, 3)), (0, on(38, 80, 3)), (1, off(38, 3)), (2, on(36, 80, 3))]
-    stage = Stage(NoteSettings(drum_channels=(3,))).play(timed)
+    stage = Rig(NoteSettings(drum_channels=(3,))).play(timed)
     assert [(note.drum, note.end) for note in stage.heard] == [(True, 1), (True, 10)]
     assert not stage.dropped
 
@@ -148,13 +148,13 @@ def assert_whole(stage):
             sounding.discard(name)
     assert not sounding
     assert len(stage.events) == 2 * len(stage.heard)
-    assert stage.keyboard.deadline == stage.lines.deadline == math.inf
+    assert stage.pipeline.next_deadline() == math.inf
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.lists(st.lists(st.integers(-3, 260) | st.integers(), max_size=11), max_size=40))
 def test_no_sequence_of_integers_raises(garbage):
-    assert_whole(Stage().play([(i / 100, message) for i, message in enumerate(garbage)]))
+    assert_whole(Rig().play([(i / 100, message) for i, message in enumerate(garbage)]))
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -168,4 +168,4 @@ def test_any_playing_leaves_no_note_hanging(seed):
         moves += [control(controller, rng.choice((0, 6, 127)), channel), (0xF8,), (0xFA,)]
         moves += [(0xF0, 0x7F, 0, 3, rng.choice((2, 0x42)), 4, *rng.choices(range(-1, 9), k=3))]
         timed.append((t, rng.choice(moves)))
-    assert_whole(Stage().play(timed))
+    assert_whole(Rig().play(timed))

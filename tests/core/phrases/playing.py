@@ -2,6 +2,7 @@
 
 import math
 
+from motivic.moment import Moment
 from motivic.note import Note
 from motivic.phrases import Phrases, PhraseSettings
 
@@ -30,7 +31,7 @@ def notes_of(phrases, beat=0.4, start=0.0, **fields):
 
 class Listener:
     def __init__(self, sensitivity=0.5, models=None):
-        self.said = []
+        self.said, self.chances = [], {}
         self.stage = Phrases(PhraseSettings(sensitivity=sensitivity), self.said.append, models)
 
     def wait(self, until=math.inf):
@@ -40,12 +41,15 @@ class Listener:
 
     def play(self, notes):
         for note in notes:
-            self.wait(note.onset).stage.hear(note, note.onset)
+            moment = Moment(note.onset, [note], [note])
+            self.wait(note.onset).stage.hear(moment)
+            self.chances |= moment.boundaries
         return self
 
     def of_type(self, kind):
         return [event for event in self.said if event.type == kind]
 
-
-def phrase_starts(notes):
-    return [i for i, note in enumerate(notes) if note.opens_phrase]
+    def starts(self, notes, level="phrase"):
+        """The indices of those of these notes that were said to begin a phrase."""
+        said = {(e.onset, e.pitch) for e in self.of_type("boundary") if e.level == level}
+        return [i for i, note in enumerate(notes) if (note.onset, note.pitch) in said]

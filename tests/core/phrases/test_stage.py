@@ -7,7 +7,7 @@ import pytest
 from motivic.note import Note
 from motivic.phrases.models import Models
 from tests.benchmarks import corpus
-from tests.core.phrases.playing import TWINKLE, Listener, notes_of, phrase_starts
+from tests.core.phrases.playing import TWINKLE, Listener, notes_of
 
 STARTS = [0, 7, 14, 21, 28, 35]
 RIGHT = (STARTS, [0, *STARTS[2:]])
@@ -20,7 +20,6 @@ def random_notes(seed, count, lines=(0,)):
         now += rng.choice([0, 0.001, 0.1, 0.2, 0.2, 0.4, 0.4, 0.4, 0.8, 1.2]) * rng.uniform(1, 1.1)
         note = Note(now, rng.randrange(128), rng.randrange(1, 128), 1, line=rng.choice(lines))
         note.end = rng.choice([None, now, now + rng.random()])
-        note.repeat_length, note.repeat_distance = rng.randrange(17), rng.randrange(257)
         notes.append(note)
     return notes
 
@@ -28,15 +27,13 @@ def random_notes(seed, count, lines=(0,)):
 @pytest.mark.parametrize("beat", [0.25, 0.4, 0.6])
 def test_a_song_is_cut_into_its_lines_on_their_first_notes(beat):
     notes = notes_of(TWINKLE, beat)
-    boundaries = Listener().play(notes).of_type("boundary")
-    found = phrase_starts(notes)
+    listener = Listener().play(notes)
+    boundaries, found = listener.of_type("boundary"), listener.starts(notes)
     assert found in RIGHT
     assert [(e.t, e.onset, e.pitch) for e in boundaries if e.level == "phrase"] == [
         (notes[i].onset, notes[i].onset, notes[i].pitch) for i in found
     ]
-    assert [e.onset for e in boundaries if e.level == "segment"] == [
-        note.onset for note in notes if note.opens_segment
-    ]
+    assert set(STARTS) <= set(listener.starts(notes, "segment"))
 
 
 def test_a_performance_is_summed_up_by_the_analyzer():
@@ -75,33 +72,32 @@ def test_a_held_note_puts_the_silence_off_until_after_its_release():
 
 def test_a_lost_release_does_not_keep_the_phrase_open():
     notes = notes_of(TWINKLE, end=None)
-    (silence,) = Listener().play(notes).wait().of_type("silence")
+    listener = Listener().play(notes).wait()
+    (silence,) = listener.of_type("silence")
     assert silence.t - notes[-1].onset < 5
-    assert phrase_starts(notes) in RIGHT
+    assert listener.starts(notes) in RIGHT
 
 
 def test_after_an_hour_of_silence_a_song_is_heard_as_if_it_were_the_first():
     fresh, late = notes_of(TWINKLE, 0.25), notes_of(TWINKLE, 0.25, start=4096.0)
-    Listener().play(fresh)
-    Listener().play(random_notes(1, 100)).play(late)
-    assert [n.boundary for n in late] == [n.boundary for n in fresh]
+    chances = Listener().play(random_notes(1, 100)).play(late).chances
+    assert [chances[note] for note in late] == list(Listener().play(fresh).chances.values())
 
 
 @pytest.mark.parametrize(("first", "second"), [(0.6, 0.2), (0.2, 0.6)])
 def test_phrases_are_found_again_within_four_of_a_tempo_jump(first, second):
     before = notes_of(TWINKLE, first)
     after = notes_of(TWINKLE * 2, second, start=before[-1].end)
-    Listener().play(before + after)
-    assert [i for i in phrase_starts(after) if i >= 28] == [*range(28, 84, 7)]
+    found = Listener().play(before + after).starts(after)
+    assert [i for i in found if i >= 28] == [*range(28, 84, 7)]
 
 
 def test_sensitivity_adds_phrases_and_leaves_their_probabilities():
-    runs = {sensitivity: random_notes(2, 500) for sensitivity in (0, 0.5, 1)}
-    for sensitivity, notes in runs.items():
-        Listener(sensitivity).play(notes)
-    few, usual, many = (set(phrase_starts(notes)) for notes in runs.values())
+    notes = random_notes(2, 500)
+    runs = [Listener(sensitivity).play(notes) for sensitivity in (0, 0.5, 1)]
+    few, usual, many = (set(listener.starts(notes)) for listener in runs)
     assert few < usual < many
-    assert [n.boundary for n in runs[0]] == [n.boundary for n in runs[1]]
+    assert runs[0].chances == runs[1].chances
 
 
 def test_progress_rises_through_a_phrase_and_is_zero_in_silence():
@@ -130,8 +126,8 @@ def test_one_short_note_is_no_phrase():
         return 0.9 * (step.index in (4, 5, 13, 14))
 
     notes = notes_of(TWINKLE)
-    Listener(models=Models(judge, judge)).play(notes)
-    assert phrase_starts(notes) == [0, 4, 13, 14]  # Note 13 is long.
+    listener = Listener(models=Models(judge, judge)).play(notes)
+    assert listener.starts(notes) == [0, 4, 13, 14]  # Note 13 is long.
 
 
 def test_finishing_publishes_the_revisions_that_wait():
@@ -139,21 +135,20 @@ def test_finishing_publishes_the_revisions_that_wait():
     notes = notes_of(TWINKLE)[:9]
     listener = Listener(models=models).play(notes)
     assert not listener.of_type("revision")
-    listener.stage.finish(4.0)
+    listener.stage.close(4.0)
     assert [e.removed for e in listener.of_type("revision")] == [((notes[7].onset, 65),)]
 
 
 def test_other_lines_get_segments_only():
     notes = notes_of(TWINKLE, line=1)
-    said = Listener().play(notes).wait().said
-    assert {(e.type, e.level) for e in said} == {("boundary", "segment")}
-    assert notes[7].boundary > 0.5 > notes[8].boundary
+    listener = Listener().play(notes).wait()
+    assert {(e.type, e.level) for e in listener.said} == {("boundary", "segment")}
+    assert listener.chances[notes[7]] > 0.5 > listener.chances[notes[8]]
 
 
 def test_drums_open_a_phrase_only_after_a_silence():
     notes = notes_of(TWINKLE, drum=True) + notes_of(TWINKLE, start=25.0, drum=True)
-    Listener().play(notes)
-    assert phrase_starts(notes) == [0, 42]
+    assert Listener().play(notes).starts(notes) == [0, 42]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from unittest.mock import Mock
+from unittest.mock import ANY, Mock
 
+from motivic.commands import Sensitivity
 from motivic_stream.config import Config
 from motivic_stream.live import control
 from motivic_stream.live.clock import StreamClock
@@ -49,8 +50,8 @@ def test_timers_keep_time_while_the_date_runs_backwards(mosquitto, subscriber, m
 
 def test_a_sensitivity_request_reaches_the_analyzer(mosquitto):
     async def scenario(hub, performer):
-        performer.analyzer.set_sensitivity = spy = Mock(wraps=performer.analyzer.set_sensitivity)
-        assert control.answer(performer, "sensitivity", b'{"value": 0.9}').ok
-        spy.assert_called_once_with(0.9)
+        performer.analyzer.obey = spy = Mock(wraps=performer.analyzer.obey)
+        assert control.answer(performer.obey, "sensitivity", b'{"value": 0.9}').ok
+        spy.assert_called_once_with(Sensitivity(value=0.9), ANY)
 
     perform(mosquitto, scenario)

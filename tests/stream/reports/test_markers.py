@@ -4,9 +4,9 @@ import mido
 import pytest
 
 from motivic import events
+from motivic_stream.midi.files import read_midi
 from motivic_stream.reports.markers import with_markers
 from motivic_stream.reports.piece import Piece
-from motivic_stream.sources.files import read_midi
 from tests.stream.samples import note
 
 SMPTE_25_BY_40 = -25 * 256 + 40

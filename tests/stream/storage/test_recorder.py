@@ -8,7 +8,7 @@ import mido
 import pytest
 
 from motivic_stream import MotivicError
-from motivic_stream.sources.files import read_midi
+from motivic_stream.midi.files import read_midi
 from motivic_stream.storage import recorder
 from motivic_stream.storage.growing_midi import GrowingMidi
 from motivic_stream.storage.recorder import Recorder

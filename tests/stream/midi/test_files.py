@@ -7,7 +7,7 @@ import pytest
 from mido.midifiles.meta import encode_variable_int
 
 from motivic_stream.errors import MotivicError
-from motivic_stream.sources.files import MAX_FILE_BYTES, load_midi, read_midi
+from motivic_stream.midi.files import MAX_FILE_BYTES, load_midi, read_midi
 from tests.core.playing import Stage
 
 END = b"\0\xff\x2f\0"

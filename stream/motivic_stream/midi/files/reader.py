@@ -7,9 +7,9 @@ from pathlib import Path
 from mido import MidiFile
 
 from motivic_stream.errors import MotivicError
-from motivic_stream.sources.files.chunks import split_chunks
-from motivic_stream.sources.files.timing import Timed, play
-from motivic_stream.sources.files.tracks import copy_track, read_track
+from motivic_stream.midi.files.chunks import split_chunks
+from motivic_stream.midi.files.timing import Timed, play
+from motivic_stream.midi.files.tracks import copy_track, read_track
 
 MAX_FILE_BYTES = 8 * 2**20
 """Half an hour of dense concert piano, with pedal, takes about 0.2 MiB."""

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from mido.midifiles.midifiles import DEFAULT_TEMPO
 
-from motivic_stream.sources.files.tracks import Track
+from motivic_stream.midi.files.tracks import Track
 
 Timed: TypeAlias = tuple[float, bytes]
 

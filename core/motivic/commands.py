@@ -1,0 +1,32 @@
+"""Everything that an analyzer can be told to do. Over MQTT, each is a request's payload."""
+
+from typing import Annotated, TypeAlias
+
+import msgspec
+from msgspec import Meta
+
+
+class Request(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """What every command has. The response repeats `transaction`."""
+
+    transaction: str | int | None = None
+
+
+class Reset(Request, frozen=True, kw_only=True):
+    """Forget all but the named motives. The payload may be empty."""
+
+
+class Sensitivity(Request, frozen=True, kw_only=True):
+    """Set the phrase sensitivity; a higher `value` gives more phrases."""
+
+    value: Annotated[float, Meta(ge=0, le=1)]
+
+
+class Name(Request, frozen=True, kw_only=True):
+    """Name a motive in the catalog, which is then never forgotten."""
+
+    id: int
+    name: Annotated[str, Meta(max_length=100, pattern=r"\S")]
+
+
+Command: TypeAlias = Reset | Sensitivity | Name

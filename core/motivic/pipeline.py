@@ -1,0 +1,71 @@
+"""Turns messages into moments, hands them to a row of stages, and runs everyone's timers."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from motivic.config import Config
+from motivic.events import Emit
+from motivic.moment import Moment
+from motivic.note import Note
+from motivic.notes import Keyboard, Strokes
+from motivic.stage import Stage
+
+
+class Pipeline:
+    """Its clock is passed in, and never runs backwards."""
+
+    def __init__(
+        self, config: Config, stages: Sequence[Stage], emit: Emit, dropped: Counter[str]
+    ) -> None:
+        self.now = 0.0
+        window, channels = config.lines.chord_window, config.lines.channels
+        self._strokes = strokes = Strokes(window, channels, self._hear, emit, dropped)
+        self.keyboard = Keyboard(config.notes, strokes.strike, strokes.release, dropped)
+        self.use(stages)
+
+    def use(self, stages: Sequence[Stage]) -> None:
+        """Go on with other stages. Sounding notes and open strokes are kept."""
+        self.stages = stages
+        self._timed: tuple[Strokes | Keyboard | Stage, ...] = self._strokes, self.keyboard, *stages
+
+    def feed(self, message: Sequence[int], t: float) -> None:
+        self.keyboard.feed(message, self.advance(t))
+
+    def advance(self, t: float) -> float:
+        """Fire the timers that are due by `t`, each at its own time, and return the time now.
+
+        Of two that are due at once, that of the earlier stage fires first.
+        """
+        while True:
+            due, deadline = None, math.inf
+            for timed in self._timed:
+                if timed.deadline < deadline:
+                    due, deadline = timed, timed.deadline
+            if due is None or deadline > t:
+                break
+            if deadline > self.now:
+                self.now = deadline
+            due.fire(self.now)
+        if t > self.now:
+            self.now = t
+        return self.now
+
+    def next_deadline(self) -> float:
+        return min([timed.deadline for timed in self._timed])
+
+    def finish(self) -> None:
+        """End the held notes, fire every timer at its own time, and close the stages."""
+        self.keyboard.release_all(self.now)
+        while (deadline := self.next_deadline()) < math.inf:
+            self.advance(deadline)
+        self.close()
+
+    def close(self) -> None:
+        for stage in self.stages:
+            stage.close(self.now)
+
+    def _hear(self, stroke: list[Note], t: float) -> None:
+        moment = Moment(t, stroke)
+        for stage in self.stages:
+            stage.hear(moment)

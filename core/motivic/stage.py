@@ -1,0 +1,25 @@
+"""The one interface of the analysis's stages."""
+
+import math
+
+from motivic.commands import Command
+from motivic.moment import Moment
+
+
+class Stage:
+    """A stage overrides what it needs. Its events go to the `emit` that it is given."""
+
+    deadline = math.inf
+    """When `fire` is due; infinity while nothing is."""
+
+    def hear(self, moment: Moment) -> None:
+        """Take the next moment, with all that the earlier stages have written in it."""
+
+    def fire(self, t: float) -> None:
+        """Act on the deadline, and move it."""
+
+    def obey(self, command: Command) -> None:
+        """Carry out the command, if it is for this stage. Raises ValueError if it cannot."""
+
+    def close(self, t: float) -> None:
+        """The music is over, or is to be forgotten: end all that is under way."""
