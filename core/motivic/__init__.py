@@ -1,8 +1,8 @@
 """Motivic's analysis: MIDI messages in, events out, with no I/O and no clock.
 
-A note flows through the folders in this order:
+A note flows in this order, as the table in `analyzer.py` lists:
 
-    notes -> lines -> descriptions -> miner -> phrases -> motives
+    notes -> lines -> phrases -> descriptions -> miner -> ostinatos -> motives -> levels -> cues
 """
 
 from motivic import events

@@ -9,13 +9,15 @@ from msgspec.structs import force_setattr, replace
 from motivic.catalog import Catalog
 from motivic.commands import Command, Name, Reset, Sensitivity
 from motivic.config import Config
+from motivic.cues import Cues
 from motivic.events import Event, Occurrence
 from motivic.idle import Idle
 from motivic.levels import Levels
 from motivic.lines import Lines
 from motivic.miner import Miner
 from motivic.miner.stage import Patterns
-from motivic.motives import Motives, Sheaves
+from motivic.motives import Library, Motives
+from motivic.ostinatos import Ostinatos
 from motivic.phrases import Phrases, PhraseSettings
 from motivic.pipeline import Pipeline
 from motivic.stage import Stage
@@ -46,7 +48,8 @@ class Analyzer:
         self._collector = collector or Collector(LIVE_SUMMARY)
         self._said: list[Event] = []
         self._seq = 0
-        self._sheaves = Sheaves(config.motives, self._said.append)
+        self._library = Library(config.motives, self._said.append)
+        self._cues = Cues(config.motives, self.dropped)
         self._pipeline = Pipeline(config, self._new_stages(), self._said.append, self.dropped)
 
     def _new_stages(self) -> Sequence[Stage]:
@@ -57,7 +60,8 @@ class Analyzer:
             Lines(config.lines, emit),
             phrases := Phrases(config.phrases, emit),
             Patterns(miner),
-            Motives(config.motives, miner.memory, self._sheaves, emit, self.dropped),
+            Ostinatos(self._library.cycle_ids, emit),
+            Motives(config.motives, miner.memory, self._library, emit),
             Levels(config.levels_rate, miner.memory, phrases.progress, emit),
             Idle(config.idle_reset, self._start_afresh),
         )
@@ -65,6 +69,11 @@ class Analyzer:
     @property
     def notes_read(self) -> int:
         return self._pipeline.keyboard.notes_read
+
+    @property
+    def catalog_revision(self) -> int:
+        """Changes whenever the catalog does, which no event need tell of."""
+        return self._library.revision
 
     def feed(self, message: Sequence[int], t: float) -> list[Event]:
         """Take one whole MIDI message."""
@@ -115,16 +124,18 @@ class Analyzer:
         """Name a known motive, which is then never forgotten. Raises ValueError if it cannot."""
         self._obey(Name(id=id, name=name))
 
-    def teach(self, name: str, notes: Occurrence, *, drum: bool = False) -> int:
+    def teach(
+        self, name: str, notes: Occurrence, *, lengths: Sequence[float] = (), drum: bool = False
+    ) -> int:
         """Learn a motive from one line of notes, and return its id. Raises ValueError if unfit."""
-        return self._sheaves.teach(name, notes, drum=drum)
+        return self._library.teach(name, notes, lengths, drum=drum)
 
     def catalog(self) -> Catalog:
-        return self._sheaves.catalog()
+        return self._library.catalog()
 
     def restore(self, catalog: Catalog) -> None:
         """Take over an earlier run's catalog, before any note and before `teach`."""
-        self._sheaves.restore(catalog)
+        self._library.restore(catalog)
 
     def _obey(self, command: Command) -> None:
         for stage in self._pipeline.stages:
@@ -137,16 +148,19 @@ class Analyzer:
 
     def _start_afresh(self) -> None:
         self._pipeline.close()
-        self._sheaves.forget_unnamed(self._pipeline.now)
+        self._library.forget_unnamed(self._pipeline.now)
         self._pipeline.use(self._new_stages())
 
     def _flush(self) -> list[Event]:
-        said = self._said.copy()
+        """The summary hears of everything. The cue policy comes last, on the way to listeners."""
+        told = []
+        for said in self._said:
+            self._collector.add(said)
+            if event := self._cues.admit(said):
+                force_setattr(event, "source", self.source)
+                force_setattr(event, "run", self.run)
+                force_setattr(event, "seq", self._seq)
+                self._seq += 1
+                told.append(event)
         self._said.clear()
-        for event in said:
-            force_setattr(event, "source", self.source)
-            force_setattr(event, "run", self.run)
-            force_setattr(event, "seq", self._seq)
-            self._seq += 1
-            self._collector.add(event)
-        return said
+        return told

@@ -6,11 +6,15 @@ from motivic.events import Occurrence
 
 
 class KnownMotive(msgspec.Struct, frozen=True, kw_only=True):
-    """A motive by its first occurrence, with onsets counted from that occurrence's start."""
+    """A motive by its first occurrence, with onsets counted from that occurrence's start.
+
+    `lengths` has the seconds for which each note is held.
+    """
 
     id: int
     name: str | None = None
     notes: Occurrence
+    lengths: tuple[float, ...] = ()
     drum: bool = False
     section: bool = False
     count: int

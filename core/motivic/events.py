@@ -13,6 +13,9 @@ NoteName: TypeAlias = tuple[float, int]
 Occurrence: TypeAlias = tuple[NoteName, ...]
 Phase: TypeAlias = Literal["discovered", "begun", "completed", "abandoned"]
 
+LATEST_CUE = 2.0
+"""No `discovered` or `completed` comes more than this many seconds after its last note."""
+
 
 class Stamped(msgspec.Struct, frozen=True, kw_only=True, tag_field="type", tag=str.lower, gc=False):
     """What every event has. The analyzer fills in `source`, `run` and `seq`."""
@@ -97,37 +100,72 @@ class Variation(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     similarity: float
 
 
+class Hearing(msgspec.Struct, frozen=True, gc=False):
+    """Who played an occurrence, and how."""
+
+    channel: int
+    variation: Variation
+
+
 class Motive(Played, frozen=True, kw_only=True):
     """A motive was discovered, or a known one was begun, completed or abandoned.
 
-    `notes` is this occurrence so far. On discovery, `earlier` lists the occurrences before it;
-    when begun, `expected` holds the notes to come.
+    `notes` is this occurrence so far. `earlier` lists the occurrences before it that no event has
+    told of, and `hearings` describes each. When begun, `expected` holds the notes to come, and
+    `lengths` their seconds. `parent` is the id of the longer motive that it lies in. The
+    occurrences of a `section` list its accompaniment too.
     """
 
     id: int
     name: str | None = None
+    parent: int | None = None
+    section: bool = False
     phase: Phase
     notes: Occurrence
     count: int
     salience: float
     variation: Variation
     earlier: tuple[Occurrence, ...] = ()
+    hearings: tuple[Hearing, ...] = ()
     expected: Occurrence = ()
+    lengths: tuple[float, ...] = ()
+
+
+class Expectation(Played, frozen=True, kw_only=True):
+    """The player has bent the tempo of a motive that is begun.
+
+    `expected` and `lengths` are its next notes, and `end` is the onset of its last.
+    """
+
+    id: int
+    name: str | None = None
+    expected: Occurrence
+    lengths: tuple[float, ...]
+    end: float
 
 
 class Cycle(Played, frozen=True, kw_only=True):
-    """An ostinato of `period` notes started, changed or ended."""
+    """An ostinato of `period` notes started, changed or ended.
+
+    `notes` is one round, as of the latest start or change, and `seconds` is how long it takes.
+    """
 
     id: int
     phase: Literal["started", "changed", "ended"]
     period: int
     rounds: int
+    notes: Occurrence = ()
+    seconds: float = 0.0
 
 
 class Forgotten(Played, frozen=True, kw_only=True):
-    """A motive left the catalog. Its id is never used again."""
+    """A motive left the catalog. Its id is never used again.
+
+    `into` is the id of the longer motive that it has grown into, or null.
+    """
 
     id: int
+    into: int | None = None
 
 
 class Levels(Played, frozen=True, kw_only=True):
@@ -141,12 +179,15 @@ class Levels(Played, frozen=True, kw_only=True):
 
 
 class RankedMotive(msgspec.Struct, frozen=True, kw_only=True, gc=False):
-    """A motive in the summary."""
+    """A motive in the summary. `hearings` describes each of its `occurrences`."""
 
     id: int
     name: str | None = None
+    section: bool = False
     salience: float
+    count: int
     occurrences: tuple[Occurrence, ...]
+    hearings: tuple[Hearing, ...]
 
 
 class Summary(Stamped, frozen=True, kw_only=True):
@@ -166,6 +207,7 @@ Event: TypeAlias = (
     | Revision
     | Silence
     | Motive
+    | Expectation
     | Cycle
     | Forgotten
     | Levels

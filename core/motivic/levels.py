@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from motivic import events
 from motivic.miner import Line, Memory
 from motivic.moment import Moment
-from motivic.motives.ostinatos import SETTLED
 from motivic.stage import Stage
 
+SETTLED = 8
 SMOOTHING = 1.5
 """Seconds over which density, loudness and familiarity are averaged."""
 QUIET = 0.1

@@ -39,8 +39,3 @@ class Note:
     accent: bool = False
     description: Description = ()
     """What the miner compares: the note, and the way to it from the previous one."""
-
-    cut: float = 0.0
-    """How well a motive could begin here, from 0 to 1."""
-    opens: tuple[tuple[int, int], ...] = ()
-    """The id and the length of each occurrence of a motive that begins here."""

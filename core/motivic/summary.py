@@ -1,7 +1,7 @@
 """Folds events into the `summary`, which ranks and selects among them and adds nothing."""
 
 from motivic import events
-from motivic.events import Event, NoteName, Occurrence, RankedMotive
+from motivic.events import Event, Hearing, NoteName, Occurrence, RankedMotive
 from motivic.ranking import select
 
 
@@ -14,7 +14,7 @@ class Collector:
     def __init__(self, limit: int | None = None) -> None:
         self._limit = limit
         self._boundaries: dict[NoteName, None] = {}
-        self._motives: dict[int, tuple[events.Motive, list[Occurrence]]] = {}
+        self._motives: dict[int, tuple[events.Motive, list[tuple[Occurrence, Hearing]]]] = {}
 
     def add(self, event: Event) -> None:
         if type(event) is events.Boundary:
@@ -28,13 +28,21 @@ class Collector:
                 self._boundaries.pop(name, None)
             for name in event.added:
                 self._add_boundary(name)
-        elif type(event) is events.Forgotten and self._limit:
+        elif type(event) is events.Forgotten and (self._limit or event.into):
             self._motives.pop(event.id, None)
 
     def summary(self, t: float, notes_read: int, last_onset: float | None) -> events.Summary:
         motives = [
-            RankedMotive(id=e.id, name=e.name, salience=e.salience, occurrences=tuple(occurrences))
-            for e, occurrences in self._motives.values()
+            RankedMotive(
+                id=event.id,
+                name=event.name,
+                section=event.section,
+                salience=event.salience,
+                count=event.count,
+                occurrences=tuple([notes for notes, _ in heard]),
+                hearings=tuple([hearing for _, hearing in heard]),
+            )
+            for event, heard in self._motives.values()
         ]
         return events.Summary(
             t=t,
@@ -50,8 +58,9 @@ class Collector:
             del self._boundaries[next(iter(self._boundaries))]
 
     def _add_occurrences(self, event: events.Motive) -> None:
-        _, occurrences = self._motives.get(event.id, (event, []))
-        occurrences += [*event.earlier, event.notes]
-        while self._limit and len(occurrences) > 2 and sum(map(len, occurrences)) > self._limit:
-            del occurrences[0]
-        self._motives[event.id] = event, occurrences
+        _, heard = self._motives.get(event.id, (event, []))
+        heard += zip(event.earlier, event.hearings, strict=True)
+        heard.append((event.notes, Hearing(event.channel, event.variation)))
+        while self._limit and len(heard) > 2 and sum([len(n) for n, _ in heard]) > self._limit:
+            del heard[0]
+        self._motives[event.id] = event, heard

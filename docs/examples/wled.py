@@ -10,7 +10,7 @@ import json
 import os
 from urllib.request import Request, urlopen
 
-from motivic.events import Motive, Silence
+from motivic.events import Expectation, Motive, Silence
 from motivic_stream import MotivicError
 
 URL = os.environ.get("WLED_URL", "").rstrip("/")
@@ -21,10 +21,12 @@ GOLDEN_RATIO = 0.618  # steps round the colour wheel that keep any few ids far a
 DIM, FULL = 20, 255
 
 
-def on_event(event: Motive | Silence) -> None:
+def on_event(event: Motive | Expectation | Silence) -> None:
     match event:
         case Motive(phase="begun", expected=[*_, (last_onset, _)]):
             fade(FULL, last_onset - event.t, seg=[{"col": [colour(event.id)]}])
+        case Expectation():
+            fade(FULL, event.end - event.t)
         case Motive(phase="discovered" | "completed"):
             fade(FULL, 0, seg=[{"col": [colour(event.id)]}])
         case Motive(phase="abandoned") | Silence():

@@ -6,7 +6,7 @@ from pathlib import Path
 from motivic import Config
 from motivic.miner import MinerSettings
 from motivic.motives import MotiveSettings
-from tests.benchmarks import melody, motives, phrases
+from tests.benchmarks import melody, motives, phrases, themes
 from tests.benchmarks.corpus import read_set
 
 TASKS = {
@@ -14,10 +14,10 @@ TASKS = {
     "phrases": (phrases.score, ["dutch", "hymns-test", "jazz-test"]),
     "melody": (melody.score, ["vienna", "pop-test"]),
 }
+CONCERTS = ["fugues", "mozart", "recitals", "sonatas", "evening"]
 WITHOUT = {
     "variants": Config(motives=MotiveSettings(variants=False)),
     "sections": Config(motives=MotiveSettings(sections=False)),
-    "a limit on cues": Config(motives=MotiveSettings(cue_rate=1000)),
     "cycles": Config(miner=MinerSettings(cycles=False)),
     "the network": Config(miner=MinerSettings(ornament=0)),
     "weak dimensions": Config(miner=MinerSettings(dimensions=("interval", "diatonic_interval"))),
@@ -31,18 +31,19 @@ def show(title, figures):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="holds motives/, phrases/ and melody/")
-    parser.add_argument("--task", choices=TASKS, action="append")
+    parser.add_argument("data", type=Path, help="holds concerts/, motives/, phrases/, melody/")
+    parser.add_argument("--task", choices=[*TASKS, "themes"], action="append")
     parser.add_argument("--human", type=int, metavar="SEED", help="play as a person might")
     parser.add_argument("--ablate", action="store_true", help="also without each mechanism")
     args = parser.parse_args()
-    for task in args.task or TASKS:
+    tasks = args.task or [*TASKS, "themes"]
+    for title in CONCERTS if "themes" in tasks and args.human is None else ():
+        show(f"themes {title}", themes.score(args.data / "concerts" / title))
+    for task in [task for task in tasks if task in TASKS]:
         score, sets = TASKS[task]
         for title in sets:
             pieces = read_set(args.data / task / f"{title}.jsonl")
             show(f"{task} {title}", score(pieces, args.human))
-            if title == "beethoven":
-                show("  every second piece, not tuned on", score(pieces[1::2], args.human))
             if task == "motives" and args.ablate:
                 for mechanism, config in WITHOUT.items():
                     show(f"  without {mechanism}", score(pieces, args.human, config))

@@ -17,8 +17,21 @@ def boundary(**fields):
     return events.Boundary(**WHO | own | fields)
 
 
+def variation(transposition):
+    return events.Variation(
+        transposition=transposition, tempo=1, ornament=0, dimensions=(), similarity=1
+    )
+
+
+def ranked(id, *occurrences, channel=2, **fields):
+    """Each occurrence is a fourth below the one before."""
+    hearings = tuple(events.Hearing(channel, variation(-5 * k)) for k in range(len(occurrences)))
+    own = {"salience": 1, "count": len(occurrences), "hearings": hearings}
+    return events.RankedMotive(id=id, occurrences=occurrences, **own | fields)
+
+
 def motive(phase, **fields):
-    same = events.Variation(transposition=-5, tempo=1, ornament=0, dimensions=(), similarity=1)
+    same = variation(-5)
     own = {"id": 7, "notes": ((NOW, 60),), "count": 3, "salience": 0.75, "variation": same}
     return events.Motive(phase=phase, **WHO | own | fields)
 

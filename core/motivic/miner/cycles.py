@@ -3,7 +3,7 @@
 from motivic.descriptions import STRONG
 from motivic.note import Description, Note
 
-LONGEST_PERIOD = 64
+LONGEST_PERIOD = 1024
 SHORTEST_REPEAT = 3
 """Fewer steps than this repeat at once too often to mean a cycle."""
 

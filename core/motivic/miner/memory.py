@@ -7,7 +7,6 @@ continuations are its own places, shifted by one and intersected with that table
 
 from collections.abc import Iterator
 
-from motivic.miner.cycles import LONGEST_PERIOD
 from motivic.miner.line import Line
 from motivic.note import Description, Item, Note
 
@@ -75,19 +74,12 @@ class Memory:
         line = next(line for line in self.lines.values() if place < line.start + line.room)
         return line.notes, place - line.start
 
-    def near(self, note: Note, start: int, stop: int) -> list[Note]:
-        """Those notes of its line, from and to these distances after it, that are remembered."""
-        notes = self.lines[note.channel, note.line].notes
-        at = note.index - notes[0].index
-        return notes[max(0, at + start) : max(0, at + stop)]
-
     def _forget(self, playing: Line) -> bool:
         """Drop a block of the oldest notes, sparing those that a line's next note may need."""
 
         def spare(line: Line) -> int:
-            needed = line.cycle.period if line.cycle else 0
-            kept = LONGEST_PERIOD if line is playing else needed + self._reach + 1
-            return len(line.notes) - kept
+            needed = self._reach + 1 + (line.cycle.period if line.cycle else 0)
+            return len(line.notes) - max(needed, BLOCK // 2 if line is playing else 0)
 
         lines = [line for line in self.lines.values() if spare(line) > 0]
         if not lines:

@@ -1,12 +1,16 @@
-"""Patterns become the few motives that are worth a cue.
+"""Finds the motives, and knows them when they return.
 
-`motives.py` hands each note to `ostinatos`, to the `tracker` of known motives, and to `candidates`
-and `passages`, whose finds `discovery` judges. What is known is a `sheaf` among the `sheaves`, and
-is told by the `announcer`. All matching is done by `openings`, `follower` and `likeness`.
+    incipits, returns (Wilder) --+
+                                 +--> discovery --> library --> recognition --> announcer
+    cells (Lartillot) -----------+    novelty, scan
+
+Both papers propose a `candidate`, from what a `player` has played. `discovery` scans the past for
+it, and admits it to the `library` if it is dominant. From then on, `recognition` follows each
+`motive` among all the notes. The `announcer` counts occurrences and describes their `variation`.
 """
 
-from motivic.motives.motives import Motives
+from motivic.motives.library import Library
 from motivic.motives.settings import MotiveSettings
-from motivic.motives.sheaves import Sheaves
+from motivic.motives.stage import Motives
 
-__all__ = ["MotiveSettings", "Motives", "Sheaves"]
+__all__ = ["Library", "MotiveSettings", "Motives"]

@@ -1,70 +1,177 @@
-"""Turns occurrences into `motive` events, and keeps those few."""
+"""Counts occurrences, and turns them into events. Which become cues is for `cues.py` to say."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count, pairwise
 
 from motivic import events
-from motivic.motives.sections import Texture
-from motivic.motives.sheaf import Match, Sheaf
+from motivic.align import Alignment, Heard, Match
+from motivic.align.match import TOGETHER
+from motivic.motives.library import Library
+from motivic.motives.motive import Motive
+from motivic.motives.player import Ensemble
 from motivic.motives.variation import variation
-from motivic.note import Note
 
-BURST = 15.0
-"""Cues that went unused are saved up for this many seconds."""
-FORETELLING = 1.5
-"""How much more salience `begun` needs, since it commits to a second cue that closes it."""
+RECENT = 32
+"""Occurrences kept, so that none is counted again from another voice or channel."""
+DRIFT, DRIFT_SECONDS = 0.15, 0.05
+"""What is expected is told again once it is off by this share of the time left, and this long."""
+MOST_UPDATED = 32
+"""Notes in such an update."""
+
+
+@dataclass(slots=True, eq=False)
+class Begun:
+    """An occurrence that has been announced, and must be closed under the same line."""
+
+    motive: Motive
+    channel: int
+    line: int | None
+    start: float
+    onsets: list[float]
+    """When listeners expect each place."""
 
 
 class Announcer:
-    def __init__(
-        self, rate: float, texture: Texture, emit: events.Emit, dropped: Counter[str]
-    ) -> None:
-        self._rate, self._texture, self._emit, self._dropped = rate, texture, emit, dropped
-        self._spent, self._then = 0.0, 0.0
+    def __init__(self, ensemble: Ensemble, library: Library, emit: events.Emit) -> None:
+        self._ensemble, self._library, self._emit = ensemble, library, emit
+        self._recent: deque[tuple[Motive, Match]] = deque(maxlen=RECENT)
+        self._open: list[Begun] = []
 
-    def needed(self, t: float) -> float:
-        """The more cues have been given lately, the more salient the next must be."""
-        self._spent = max(0.0, self._spent - (t - self._then) * self._rate)
-        self._then = t
-        return self._spent / (BURST * self._rate)
+    def discover(self, motive: Motive, earlier: list[Match], match: Match, t: float) -> None:
+        for each in (*earlier, match):
+            self._ensemble.players[each.channel].mark(motive, each)
+        self._recent += [(motive, earlier[-1]), (motive, match)]
+        self._say("discovered", motive, match, self._line(motive, match), t, earlier=earlier)
 
-    def admits(self, sheaf: Sheaf, t: float, *, foretelling: bool = False) -> bool:
-        """Whether to give a cue, which then counts as given."""
-        if sheaf.name:
-            return True
-        if sheaf.salience < self.needed(t) * (FORETELLING if foretelling else 1):
-            self._dropped["cue_over_rate"] += 1
-            return False
-        self._spent += 1 + foretelling
-        return True
+    def begin(self, motive: Motive, alignment: Alignment, match: Match, t: float) -> Begun | None:
+        if self._is_counted(motive, match) or self._is_doubled(motive, match):
+            return None
+        begun = Begun(motive, match.channel, self._line(motive, match), match.start, [])
+        self._open.append(begun)
+        expected, lengths = _foresee(begun, alignment, len(motive))
+        self._say("begun", motive, match, begun.line, t, expected=expected, lengths=lengths)
+        return begun
 
-    def say(
+    def go_on(self, begun: Begun, alignment: Alignment, t: float) -> None:
+        """Correct what is expected, if the player has bent the tempo."""
+        place = min(alignment.latest.place + MOST_UPDATED // 2, len(begun.motive) - 1)
+        due = alignment.due(place)
+        if abs(due - begun.onsets[place]) > DRIFT * (due - t) + DRIFT_SECONDS:
+            expected, lengths = _foresee(begun, alignment, MOST_UPDATED)
+            self._emit(
+                events.Expectation(
+                    t=t,
+                    channel=begun.channel,
+                    line=begun.line,
+                    id=begun.motive.id,
+                    name=begun.motive.name,
+                    expected=expected,
+                    lengths=lengths,
+                    end=round(alignment.due(len(begun.motive) - 1), 3),
+                )
+            )
+
+    def complete(self, motive: Motive, match: Match, begun: list[Begun], t: float) -> None:
+        """Take an occurrence, and the announcements that turned out to be of it."""
+        self._ensemble.players[match.channel].mark(motive, match)
+        if not (self._is_counted(motive, match) or (not begun and self._is_doubled(motive, match))):
+            line = begun[0].line if begun else self._line(motive, match)
+            if begun:
+                self._open.remove(begun.pop(0))
+            self._recent.append((motive, match))
+            motive.add(match)
+            self._library.wake(motive)
+            self._say("completed", motive, match, line, t)
+        for each in begun:
+            self.abandon(each, match, t)
+
+    def abandon(self, begun: Begun, match: Match, t: float) -> None:
+        self._open.remove(begun)
+        self._say("abandoned", begun.motive, match, begun.line, t)
+
+    def _is_counted(self, motive: Motive, match: Match) -> bool:
+        return any(known is motive and other.coincides(match) for known, other in self._recent)
+
+    def _is_doubled(self, motive: Motive, match: Match) -> bool:
+        """Whether another player has been said to begin it at the same moment."""
+        others = [b for b in self._open if b.motive is motive and b.channel != match.channel]
+        return any(abs(begun.start - match.start) < TOGETHER for begun in others)
+
+    def _line(self, motive: Motive, match: Match) -> int | None:
+        """That of most of its notes. An entry in stretto needs one that the other has not."""
+        line = Counter([heard.note.line for heard in match.notes]).most_common(1)[0][0]
+        taken = [b.line for b in self._open if b.motive is motive and b.channel == match.channel]
+        return next(free for free in count(1) if free not in taken) if line in taken else line
+
+    def _parent(self, motive: Motive, match: Match) -> int | None:
+        """The shortest of the longer motives that the match lies in."""
+        slack = TOGETHER + (match.end - match.start) / 4
+        around = [
+            find.motive
+            for find in self._ensemble.finds(match.channel, match.start, match.end)
+            if len(find.motive) > len(motive)
+            and find.start - TOGETHER <= match.start
+            and match.end <= find.end + slack
+        ]
+        return min(around, key=len).id if around else None
+
+    def _hearing(self, motive: Motive, match: Match, size: int) -> events.Hearing:
+        added = sum([_passed_over(a, b) for a, b in pairwise(match.notes)])
+        return events.Hearing(match.channel, variation(motive, match, added, size))
+
+    def _listed(self, motive: Motive, match: Match) -> events.Occurrence:
+        notes = self._ensemble.texture(match) if motive.section else match.notes
+        return tuple([(heard.onset, heard.pitch) for heard in notes])
+
+    def _say(
         self,
         phase: events.Phase,
-        sheaf: Sheaf,
-        notes: list[Note],
+        motive: Motive,
+        match: Match,
+        line: int | None,
         t: float,
         *,
         earlier: Sequence[Match] = (),
         expected: events.Occurrence = (),
+        lengths: tuple[float, ...] = (),
     ) -> None:
+        size = match.places[-1] + 1 if phase in ("begun", "abandoned") else len(motive)
         self._emit(
             events.Motive(
                 t=t,
-                channel=notes[0].channel,
-                line=notes[0].line,
-                id=sheaf.id,
-                name=sheaf.name,
+                channel=match.channel,
+                line=line,
+                id=motive.id,
+                name=motive.name,
+                parent=self._parent(motive, match),
+                section=motive.section,
                 phase=phase,
-                notes=self._listed(sheaf, notes),
-                count=sheaf.count,
-                salience=round(sheaf.salience, 3),
-                variation=variation(sheaf.first, notes),
-                earlier=tuple([self._listed(sheaf, match.notes) for match in earlier]),
+                notes=self._listed(motive, match),
+                count=motive.count,
+                salience=round(motive.salience, 3),
+                variation=self._hearing(motive, match, size).variation,
+                earlier=tuple([self._listed(motive, each) for each in earlier]),
+                hearings=tuple([self._hearing(motive, each, size) for each in earlier]),
                 expected=expected,
+                lengths=lengths,
             )
         )
 
-    def _listed(self, sheaf: Sheaf, notes: list[Note]) -> events.Occurrence:
-        listed = self._texture.around(notes) if sheaf.section else notes
-        return tuple([(note.onset, note.pitch) for note in listed])
+
+def _passed_over(a: Heard, b: Heard) -> int:
+    """How many notes of their line lie between two notes."""
+    same_line = a.note.line is not None and a.note.line == b.note.line
+    return max(0, b.note.index - a.note.index - 1) if same_line else 0
+
+
+def _foresee(
+    begun: Begun, alignment: Alignment, most: int
+) -> tuple[events.Occurrence, tuple[float, ...]]:
+    """The next notes and their lengths, in the key and at the pace that they are being played."""
+    motive, cell = begun.motive, alignment.latest
+    places = range(cell.place + 1, len(motive))[:most]
+    begun.onsets = [round(alignment.due(place), 3) for place in range(len(motive))]
+    notes = [(begun.onsets[k], min(127, max(0, motive.notes[k][1] + cell.key))) for k in places]
+    return tuple(notes), tuple([round(motive.lengths[k] * cell.pace, 3) for k in places])

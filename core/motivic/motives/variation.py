@@ -1,58 +1,53 @@
-"""Says how an occurrence differs from its motive's first, as far as the two run side by side."""
+"""Says how an occurrence differs from its motive's first."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from itertools import pairwise
-from operator import eq
 from statistics import mode
 
-from motivic.descriptions import select
+from motivic.align import Match
+from motivic.align.steps import JITTER, alike
 from motivic.events import Variation
-from motivic.motives.follower import Follower, similarity
-from motivic.motives.likeness import NEAR
-from motivic.motives.openings import OPENING, size
-from motivic.note import Note
+from motivic.motives.motive import Motive
 
-COMPARED = select(["pitch", "interval", "diatonic_interval", "contour", "rhythm"])
+SAME_RHYTHM = 1.3
+"""The ratio by which a wait may differ from what the tempo asks."""
+NEARLY = 0.75
+"""What a note is worth to the similarity if it is only a semitone, or some octaves, off."""
 
-
-def variation(first: Sequence[Note], notes: list[Note]) -> Variation:
-    found = compare_from_start(first, notes)
-    if found.similarity >= NEAR:
-        return found
-    # The forms of a sheaf need not start on the same note.
-    a, b = ([size(*step) for step in pairwise(run[: 3 * OPENING])] for run in (first, notes))
-    offsets = [(i, 0) for i in range(1, min(OPENING + 1, len(a) - 1))]
-    offsets += [(0, j) for j in range(1, min(OPENING + 1, len(b) - 1))]
-    i, j = max(offsets, key=lambda o: sum(map(eq, a[o[0] :], b[o[1] :])), default=(0, 0))
-    return max(found, compare_from_start(first[i:], notes[j:]), key=lambda v: v.similarity)
+STEPS_AGREE: dict[str, Callable[[int, int], bool]] = {
+    "interval": lambda a, b: a == b,
+    "diatonic_interval": alike,
+    "contour": lambda a, b: a * b > 0 or a == b,
+}
 
 
-def compare_from_start(model: Sequence[Note], notes: list[Note]) -> Variation:
-    follower = Follower(model, notes[:1], variants=True)
-    shifts = [notes[0].pitch - model[0].pitch]
-    for note in notes[1:]:
-        follower.hear(note)
-        _, j, k, _, _ = follower.latest
-        shifts.append(notes[k].pitch - model[j].pitch)
-    _, j, k, _, _ = follower.latest
-    was, now = model[j].onset - model[0].onset, notes[k].onset - notes[0].onset
+def variation(motive: Motive, match: Match, added: int, size: int) -> Variation:
+    """Against the motive's first `size` notes. `added` notes came between those that match."""
+    written = [motive.notes[place] for place in match.places]
+    played = [(heard.onset, heard.pitch) for heard in match.notes]
+    shifts = [b[1] - a[1] for a, b in zip(written, played, strict=True)]
+    was, now = written[-1][0] - written[0][0], match.end - match.start
+    tempo, transposition = was / now if was and now else 1.0, mode(shifts)
+    kept = []
+    if not added and len(played) == size:
+        steps = list(zip(_steps(written), _steps(played), strict=True))
+        if not motive.model.drum:
+            kept += ["pitch"] * (not any(shifts))
+            for name, agree in STEPS_AGREE.items():
+                kept += [name] * all(agree(a, b) for (_, a), (_, b) in steps)
+        ratios = [(b + JITTER) / (a / tempo + JITTER) for (a, _), (b, _) in steps]
+        kept += ["rhythm"] * all(1 / SAME_RHYTHM < ratio < SAME_RHYTHM for ratio in ratios)
+    offs = [abs(shift - transposition) for shift in shifts]
+    right = sum([1 if not off else NEARLY * (off % 12 <= 1) for off in offs])
     return Variation(
-        transposition=0 if notes[0].drum else mode(shifts),
-        tempo=round(was / now, 3) if was and now else 1.0,
-        ornament=k - j,
-        dimensions=agreeing(model, notes[: k + 1]) if j == k else (),
-        similarity=round(similarity(follower.latest), 3),
+        transposition=transposition,
+        tempo=round(tempo, 3),
+        ornament=added - (size - len(played)),
+        dimensions=tuple(kept),
+        similarity=round(right / (size + added / 2), 3),
     )
 
 
-def agreeing(a: Sequence[Note], b: Sequence[Note]) -> tuple[str, ...]:
-    """The dimensions in which a run agrees throughout with the start of another."""
-    names = []
-    for name, value, reach, _, pitched in COMPARED:
-        if pitched is not b[0].drum:
-            for i in range(reach, len(b)):
-                if value(a[i - 1], a[i]) != value(b[i - 1], b[i]):
-                    break
-            else:
-                names.append(name)
-    return tuple(names)
+def _steps(notes: list[tuple[float, int]]) -> list[tuple[float, int]]:
+    """Each wait and interval."""
+    return [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(notes)]

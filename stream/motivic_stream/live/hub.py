@@ -77,7 +77,7 @@ class Hub:
 
     def _tick(self, performer: Performer) -> None:
         self._wind_timer(performer)
-        performer.publish_catalog()
+        performer.refresh_catalog()
         self._publish_health(performer)
 
     def _publish_health(self, performer: Performer) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from time import monotonic
 from typing import Any
 
-from motivic import Analyzer, Event, events
+from motivic import Analyzer, Event
 from motivic.commands import Command
 from motivic_stream.complaints import Complaints
 from motivic_stream.live.clock import StreamClock
@@ -18,7 +18,8 @@ from motivic_stream.storage.recorder import Recorder
 
 log = logging.getLogger(__name__)
 
-_CHANGE_THE_CATALOG = (events.Motive, events.Forgotten)
+MOTIVES_A_SECOND = 100
+"""The catalog is published and saved whole, so a large one is refreshed less often."""
 
 
 class Performer:
@@ -39,7 +40,9 @@ class Performer:
         self._new_analyzer, self._fanout, self._recorder = new_analyzer, fanout, recorder
         self._failures = Complaints(log)
         self._input: Input | None = None
-        self._catalog_changed, self._finished = True, False
+        self._finished = False
+        self._published: tuple[Analyzer, int] | None = None
+        self._next_refresh = 0.0
         self._timer_for = math.inf
         self._timer: asyncio.TimerHandle | None = None
         self._loop = asyncio.get_running_loop()
@@ -71,13 +74,18 @@ class Performer:
         """Raises ValueError if the command cannot be carried out."""
         if not self._finished:
             self._publish(self.analyzer.obey(command, self.clock.now()))
-            self._catalog_changed = True
             self.publish_catalog()
 
     def publish_catalog(self) -> None:
-        if self._catalog_changed:
-            self._catalog_changed = False
-            self._fanout.retain(self.name, self.analyzer.catalog())
+        """If it has changed."""
+        if self._published != (revision := (self.analyzer, self.analyzer.catalog_revision)):
+            self._published, catalog = revision, self.analyzer.catalog()
+            self._next_refresh = monotonic() + len(catalog.motives) / MOTIVES_A_SECOND
+            self._fanout.retain(self.name, catalog)
+
+    def refresh_catalog(self) -> None:
+        if monotonic() >= self._next_refresh:
+            self.publish_catalog()
 
     def expect(self, t: float) -> None:
         """Say when the next message is due, so that no timer can run ahead of it."""
@@ -105,8 +113,6 @@ class Performer:
     def _publish(self, said: list[Event]) -> None:
         if said:
             self._fanout.send(said)
-            if not self._catalog_changed:
-                self._catalog_changed = any(type(event) in _CHANGE_THE_CATALOG for event in said)
         self._set_timer()
 
     def _set_timer(self) -> None:

@@ -48,6 +48,8 @@ def arguments(event: Event) -> list[float] | None:
             rest = [event.id, MOTIVE_PHASES.index(event.phase), event.count, float(event.salience)]
             rest += [float(max(remaining, 0)), event.variation.transposition]
             rest += [float(event.variation.tempo), float(event.variation.similarity)]
+        case events.Expectation():
+            rest = [event.id, float(max(event.end - event.t, 0))]
         case events.Cycle():
             rest = [event.id, CYCLE_PHASES.index(event.phase), event.period, event.rounds]
         case events.Forgotten():

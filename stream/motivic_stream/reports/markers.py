@@ -44,7 +44,7 @@ def _labels(piece: Piece) -> list[tuple[float, str]]:
         # Mido writes text as Latin-1, so this is what puts a name in the file as UTF-8.
         title = motive_title(motive.id, motive.name).encode().decode("latin-1")
         for hearing in piece.hearings(motive):
-            how = changes(hearing.variation) if hearing.variation else ""
+            how = changes(hearing.variation)
             labels.append((hearing.start, title + (how and f" ({how})")))
     return labels
 

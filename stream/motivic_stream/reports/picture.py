@@ -49,12 +49,12 @@ def _slim(event: events.Event) -> dict[str, Any]:
 
 
 def _motive(piece: Piece, motive: events.RankedMotive) -> dict[str, Any]:
-    hearings = list(piece.hearings(motive))
+    hearings = piece.hearings(motive)
     return {
         "id": motive.id,
         "name": motive.name,
-        "count": len(hearings),
-        "notes": piece.tune(hearings[0]),
+        "count": motive.count,
+        "notes": piece.tune(motive, hearings[0]),
         "hearings": [hearing._asdict() for hearing in hearings],
     }
 

@@ -1,7 +1,5 @@
 """One file's events, arranged for the reports."""
 
-from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from motivic import Event, events
@@ -9,11 +7,11 @@ from motivic.events import NoteName, Occurrence, RankedMotive, Variation
 
 
 class Hearing(NamedTuple):
-    """One occurrence of a motive. Those before its discovery have no `variation`."""
+    """One occurrence of a motive."""
 
     notes: Occurrence
     channel: int
-    variation: Variation | None
+    variation: Variation
 
     @property
     def start(self) -> float:
@@ -31,42 +29,22 @@ class Piece:
         self.channels: set[int] = set()
         self.duration = 0.0
         self._notes: dict[NoteName, list[events.Note]] = {}
-        self._endings: dict[tuple[int, NoteName], events.Motive] = {}
-        self._announced: dict[int, events.Motive] = {}
         for event in said:
             if type(event) is events.Note:
                 self._notes.setdefault((event.onset, event.pitch), []).append(event)
                 self.channels.add(event.channel)
             elif type(event) is events.Release:
                 self.duration = event.t
-            elif type(event) is events.Motive and event.phase in ("discovered", "completed"):
-                self._endings[event.id, event.notes[0]] = event
-                self._announced.setdefault(event.id, event)
 
-    def hearings(self, motive: RankedMotive) -> Iterator[Hearing]:
-        for notes in sorted(motive.occurrences):
-            if event := self._endings.get((motive.id, notes[0])):
-                yield Hearing(notes, event.channel, event.variation)
-            else:
-                yield Hearing(notes, self._player_of(motive.id, notes), None)
+    def hearings(self, motive: RankedMotive) -> list[Hearing]:
+        pairs = zip(motive.occurrences, motive.hearings, strict=True)
+        found = [Hearing(notes, how.channel, how.variation) for notes, how in pairs]
+        return sorted(found, key=lambda hearing: hearing.start)
 
-    def _player_of(self, id: int, notes: Occurrence) -> int:
-        """The channel that announced the motive, if it has a like part here; else the busiest.
-
-        A section lists its accompaniment too, in which the drums would outnumber the tune.
-        """
-        players = self._players(notes)
-        if event := self._announced.get(id):
-            channel = event.channel
-            if 2 * players[channel] > self._players(event.notes)[channel]:
-                return channel
-        return players.most_common(1)[0][0]
-
-    def _players(self, notes: Occurrence) -> Counter[int]:
-        return Counter(note.channel for name in notes for note in self._notes[name])
-
-    def tune(self, hearing: Hearing) -> Occurrence:
-        """The notes of its leading line, since a repeated section lists its accompaniment too."""
+    def tune(self, motive: RankedMotive, hearing: Hearing) -> Occurrence:
+        """Its notes or, since a section lists its accompaniment too, those of its leading line."""
+        if not motive.section:
+            return hearing.notes
         lines = {
             name: note.line
             for name in hearing.notes

@@ -50,12 +50,16 @@ def _motives(piece: Piece, everything: bool) -> Iterator[str]:
         return
     yield "Motives, the most salient first"
     for motive in motives[: None if everything else MOTIVES_SHOWN]:
-        hearings = list(piece.hearings(motive))
-        size, times = counted(len(hearings[0].notes), "note"), counted(len(hearings), "time")
+        hearings = piece.hearings(motive)
+        size, times = (
+            counted(len(piece.tune(motive, hearings[0])), "note"),
+            counted(motive.count, "time"),
+        )
         yield f"\n  {motive_title(motive.id, motive.name)}: {size}, heard {times}"
         for hearing in hearings[: None if everything else HEARINGS_SHOWN]:
-            names = note_names([pitch for _, pitch in piece.tune(hearing)], hearing.channel, 8)
-            remarks = [changes(hearing.variation) if hearing.variation else ""]
+            pitches = [pitch for _, pitch in piece.tune(motive, hearing)]
+            names = note_names(pitches, hearing.channel, 8)
+            remarks = [changes(hearing.variation)]
             if len(piece.channels) > 1:
                 remarks.append(f"channel {hearing.channel}")
             line = f"  {clock(hearing.start):>9}  {names:<34}  {', '.join(filter(None, remarks))}"
@@ -76,7 +80,8 @@ def _ostinatos(piece: Piece, everything: bool) -> Iterator[str]:
     for cycle in sorted(shown, key=lambda cycle: cycle.t):
         size = f"{counted(cycle.rounds, 'round')} of {counted(cycle.period, 'note')}"
         where = f", channel {cycle.channel}" if len(piece.channels) > 1 else ""
-        yield f"  until {clock(cycle.t)}: {size}{where}"
+        names = note_names([pitch for _, pitch in cycle.notes], cycle.channel, 8)
+        yield f"  until {clock(cycle.t)}: {size}{where}  {names}".rstrip()
 
 
 def _phrases(piece: Piece, everything: bool) -> Iterator[str]:

@@ -20,7 +20,8 @@ from motivic_stream.wording import counted
 
 log = logging.getLogger(__name__)
 
-VERSION = 1
+VERSION = 2
+"""Version 1 had no `lengths`. Its motives are read as legato, and so lose nothing."""
 SIZE_LIMIT = 256 * 2**20
 SAVE_PAUSE = 2.0
 """Seconds between saves, to spare memory cards."""

@@ -8,6 +8,8 @@ from tests.benchmarks.music import row, wander
 
 MOTIVE = [(67, 0.6), (72, 0.2), (76, 0.4), (74, 0.4), (69, 0.6), (71, 0.2), (79, 0.4), (72, 1.2)]
 OTHER = [(77, 0.2), (76, 0.2), (69, 0.6), (74, 0.3), (62, 0.3), (65, 0.6), (64, 1.2)]
+THEME = tuple((onset, pitch) for onset, _, pitch, *_ in row(MOTIVE))
+"""`MOTIVE`, as it is taught."""
 
 
 def moved(steps, semitones=0, stretch=1.0):

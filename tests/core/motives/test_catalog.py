@@ -6,13 +6,8 @@ from motivic import Analyzer, Config, events
 from motivic.catalog import Catalog, KnownMotive
 from motivic.miner import MinerSettings
 from motivic.motives import MotiveSettings
-from motivic.motives.learning import known, restored
-from motivic.motives.sheaf import Sheaf
 from tests.benchmarks import music
-from tests.core.miner.tunes import line
-from tests.core.motives.playing import MOTIVE, OTHER, among, cues, moved, play
-
-THEME = tuple((onset, pitch) for onset, _, pitch, *_ in music.row(MOTIVE))
+from tests.core.motives.playing import MOTIVE, OTHER, THEME, among, cues, moved, play
 
 
 def completed(analyzer, steps, start=0.0):
@@ -94,9 +89,56 @@ def test_an_unfit_motive_is_refused(notes, cause):
         Analyzer().restore(Catalog(motives=(KnownMotive(id=1, notes=notes, count=2, salience=0),)))
 
 
-def test_an_occurrence_that_grew_past_the_limit_can_still_be_restored():
-    sheaf = Sheaf(line([60 + i % 7 for i in range(520)]), id=1)
-    assert len(restored(known(sheaf)).first) == 512
+def test_a_repeat_that_is_longer_than_the_limit_can_still_be_restored():
+    analyzer = Analyzer()
+    play(analyzer, music.row(music.wander(random.Random(3), 600) * 2))
+    analyzer.finish()
+    assert 400 < max(len(motive.notes) for motive in analyzer.catalog().motives) <= 512
+    Analyzer().restore(analyzer.catalog())
+
+
+def tunes(count):
+    return [[*music.wander(random.Random(seed), 15), (72, 1.5)] for seed in range(100, 100 + count)]
+
+
+def test_a_whole_programme_is_remembered():
+    rehearsal = Analyzer()
+    play(rehearsal, among(*[tune for tune in tunes(80) for _ in range(2)]))
+    concert = Analyzer()
+    concert.restore(rehearsal.catalog())
+    said = cues(play(concert, among(*tunes(80), seed=1)), "completed")
+    assert len({cue.id for cue in said if len(cue.notes) > 12}) >= 76
+
+
+def test_a_motive_from_long_ago_needs_a_closer_likeness():
+    loose = [*OTHER[:2], (71, 0.6), *OTHER[3:]]
+    analyzer = Analyzer()
+    play(analyzer, among(OTHER, OTHER))
+    assert completed(analyzer, loose, start=50) == [(1, None)]
+    play(analyzer, music.first(2000, music.noise(1)), start=100)
+    assert (1, None) not in completed(analyzer, loose, start=1000)
+    assert (1, None) in completed(analyzer, OTHER, start=1100)
+
+
+def test_a_frozen_catalog_neither_learns_nor_forgets():
+    rehearsal = Analyzer()
+    play(rehearsal, among(MOTIVE, MOTIVE))
+    concert = Analyzer(Config(motives=MotiveSettings(frozen=True)))
+    concert.restore(rehearsal.catalog())
+    said = concert.reset(0) + play(concert, among(OTHER, OTHER, MOTIVE, OTHER, seed=1))
+    assert [(cue.id, cue.phase) for cue in cues(said)] == [(1, "begun"), (1, "completed")]
+    assert [motive.count for motive in concert.catalog().motives] == [3]
+
+
+def test_a_motive_taught_anew_while_it_is_played_is_replaced():
+    analyzer = Analyzer()
+    analyzer.teach("call", THEME)
+    notes = music.row(MOTIVE)
+    play(analyzer, notes[:5])
+    analyzer.teach("call", tuple((onset, pitch) for onset, _, pitch, *_ in music.row(OTHER)))
+    assert [cue.phase for cue in cues(play(analyzer, notes[5:]))] == ["completed"]
+    assert (1, "call") not in completed(analyzer, MOTIVE, start=10)
+    assert (1, "call") in completed(analyzer, OTHER, start=30)
 
 
 def test_only_a_known_motive_can_be_named():

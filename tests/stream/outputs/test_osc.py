@@ -45,6 +45,7 @@ def send(target, said):
             [2, 0, 7, 1, 3, 0.75, 0.125, -5, 1.0, 1.0],
         ),
         (samples.motive("abandoned"), [2, 0, 7, 3, 3, 0.75, 0.0, -5, 1.0, 1.0]),
+        (events.Expectation(id=7, expected=(), lengths=(), end=NOW + 1.5, **WHO), [2, 0, 7, 1.5]),
         (samples.cycle("ended"), [2, 0, 4, 2, 3, 8]),
         (events.Forgotten(id=9, **WHO), [2, 0, 9]),
         (samples.levels(), [2, 0, 1.0, 0.0, 0.5, 5.0, 0.25]),

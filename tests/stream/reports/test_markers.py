@@ -7,7 +7,7 @@ from motivic import events
 from motivic_stream.midi.files import read_midi
 from motivic_stream.reports.markers import with_markers
 from motivic_stream.reports.piece import Piece
-from tests.stream.samples import note
+from tests.stream.samples import note, ranked
 
 SMPTE_25_BY_40 = -25 * 256 + 40
 
@@ -26,7 +26,7 @@ def random_file(rng, kind, division):
 
 
 def piece_with_phrases_at(names):
-    motive = events.RankedMotive(id=3, salience=1, occurrences=((names[0],), (names[1],)))
+    motive = ranked(3, (names[0],), (names[1],))
     summary = events.Summary(
         t=0, notes_read=0, last_onset=0, boundaries=tuple(names[1:]), motives=(motive,)
     )
@@ -55,4 +55,5 @@ def test_markers_fall_on_their_notes_and_the_music_is_kept(tmp_path, kind, divis
                 track[at] = mido.Message("control_change", time=message.time)
     file.save(marked)
     assert [t for t, m in read_midi(marked) if m[0] == 0xB0] == [t for t, _ in names]
-    assert texts == ["Motive 3", "Phrase 1 / Motive 3", *(f"Phrase {n}" for n in range(2, 6))]
+    assert texts[:2] == ["Motive 3", "Phrase 1 / Motive 3 (down a fourth)"]
+    assert texts[2:] == [f"Phrase {n}" for n in range(2, 6)]

@@ -1,22 +1,19 @@
 from motivic import events
 from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.text import report
-from tests.stream.samples import boundary, motive, note
+from tests.stream.samples import boundary, note, ranked
 
 TUNE, ANSWER = ((0.0, 65), (1.0, 69), (2.0, 70)), ((6.0, 60), (7.0, 64), (8.0, 65))
 
 
 def piece(motives=1, first=(), earlier=TUNE):
-    ranked = [
-        events.RankedMotive(id=7 + i, salience=1, occurrences=(earlier, ANSWER))
-        for i in range(motives)
-    ]
+    section = earlier != TUNE
+    best = [ranked(7 + i, earlier, ANSWER, channel=1, section=section) for i in range(motives)]
     return Piece(
         [
             *first,
             *(boundary(onset=t, pitch=pitch, channel=1) for t, pitch in (TUNE[0], ANSWER[0])),
             *(note(pitch, onset=onset, channel=1) for onset, pitch in TUNE + ANSWER),
-            motive("discovered", notes=ANSWER, earlier=(TUNE,), channel=1),
             events.Release(t=9.0, channel=1, line=0, onset=8.0, pitch=65),
             events.Summary(
                 source="song",
@@ -24,7 +21,7 @@ def piece(motives=1, first=(), earlier=TUNE):
                 notes_read=6,
                 last_onset=8.0,
                 boundaries=(TUNE[0], ANSWER[0]),
-                motives=tuple(ranked),
+                motives=tuple(best),
             ),
         ]
     )

@@ -1,5 +1,6 @@
 import asyncio
 import errno
+import json
 import os
 import shutil
 import subprocess
@@ -18,6 +19,7 @@ from tests.servers import until, wait_for
 from tests.stream.samples import played
 
 VERSION_1 = Path(__file__).with_name("memory-v1.json")
+VERSION_2 = Path(__file__).with_name("memory-v2.json")
 CATALOG = Catalog(
     next_id=2, motives=(KnownMotive(id=1, name="é", notes=((0, 60), (1, 62)), count=2, salience=1),)
 )
@@ -37,19 +39,28 @@ def keep(path, **catalogs):
     asyncio.run(run())
 
 
-def test_version_1_is_read_and_written_unchanged(tmp_path):
-    catalogs = memory.read(VERSION_1)
-    assert [(m.id, m.name, m.drum) for m in catalogs["piano"].motives] == [(5, "call", False)]
-    keep(tmp_path / "new.json", **catalogs)
-    assert (tmp_path / "new.json").read_text() == VERSION_1.read_text()
+def test_version_2_is_read_and_written_unchanged(tmp_path):
+    keep(tmp_path / "new.json", **memory.read(VERSION_2))
+    assert (tmp_path / "new.json").read_text() == VERSION_2.read_text()
 
 
-def restored(path):
+@pytest.mark.parametrize("source", ["piano", "pads"])
+def test_version_1_opens_whole_and_becomes_version_2(path, source):
+    stored = json.loads(VERSION_1.read_text())["sources"][source]
+    keep(path, **{source: restored(path, source).catalog()})
+    saved = json.loads(path.read_text())
+    assert saved["motivic_memory"] == 2
+    for motive in saved["sources"][source]["motives"]:
+        assert len(motive.pop("lengths")) == len(motive["notes"])
+    assert saved["sources"][source] == stored
+
+
+def restored(path, source="piano"):
     async def run():
         async with Memory(path) as held:
             held.restore(analyzer)
 
-    analyzer = Analyzer(source="piano")
+    analyzer = Analyzer(source=source)
     asyncio.run(run())
     return analyzer
 
@@ -91,7 +102,7 @@ def test_a_file_saved_by_notepad_is_read(path):
         (b"MThd\xff\xfe", "not a memory file"),
         (b'{"name": "package"}', "not a memory file"),
         (b'{"a":' + b"[" * 100_000, "damaged"),
-        (b'{"motivic_memory": 2, "sources": []}', "newer"),
+        (b'{"motivic_memory": 3, "sources": []}', "newer"),
     ],
     ids=range(7),
 )

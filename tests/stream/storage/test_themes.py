@@ -22,6 +22,16 @@ def test_the_melody_is_taken_and_timed_from_its_first_note(tmp_path, under):
     assert (theme.notes, theme.drum) == (MELODY, False)
 
 
+def test_a_single_line_is_taken_whole_however_it_leaps_and_overlaps(tmp_path):
+    pitches = [84, 60, 62, 66, 70, 69, 48, 86]
+    held = [
+        (0.3 * i + 2 * up, [0x90, p, 80 * (not up)]) for i, p in enumerate(pitches) for up in (0, 1)
+    ]
+    theme = read_theme("call", write_midi(tmp_path / "a.mid", held))
+    assert [pitch for _, pitch in theme.notes] == pitches
+    assert theme.lengths == pytest.approx([2] * 8)
+
+
 def test_a_name_cannot_be_empty(tmp_path):
     with pytest.raises(MotivicError, match="empty name"):
         read_theme("", write_midi(tmp_path / "a.mid", played([0])))

@@ -52,6 +52,12 @@ export class Score {
       case "motive":
         this.#addMotive(event);
         break;
+      case "expectation": {
+        const span = this.#underWay.get(playerKey(event));
+        const expected = event.expected.slice(0, MAX_EXPECTED);
+        if (span) Object.assign(span, { expected, end: event.end });
+        break;
+      }
       case "cycle":
         this.#addCycle(event);
         break;
@@ -104,8 +110,9 @@ export class Score {
     if (begun) this.spans.delete(begun.key);
     for (const note of begun?.notes ?? []) if (note.span === begun) note.span = null;
     if (phase === "abandoned") return;
-    for (const notes of event.earlier.slice(-MAX_EARLIER)) {
-      this.addOccurrence(event.channel, notes, { id, name });
+    for (const [index, notes] of [...event.earlier.entries()].slice(-MAX_EARLIER)) {
+      const how = event.hearings[index] ?? { channel: event.channel };
+      this.addOccurrence(how.channel, notes, { id, name, variation: how.variation });
     }
     const about = { id, name, variation, expected, open: phase === "begun" };
     const span = this.addOccurrence(event.channel, event.notes, about);

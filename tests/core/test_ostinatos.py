@@ -23,6 +23,14 @@ def test_an_ostinato_of_any_length_is_a_handful_of_events(period):
     assert last.rounds == pytest.approx(12 + 400 / period, abs=2)
 
 
+@pytest.mark.parametrize("figure", [[60, 67], [60, 64, 67], [60, 62, 67, 65, 59]], ids=len)
+def test_it_starts_on_its_third_round_with_its_notes_and_length(figure):
+    notes = music.first(8 * len(figure), music.loop(figure, 0.25))
+    started = next(e for e in analyse(notes) if type(e) is events.Cycle)
+    assert (started.rounds, started.seconds) == (3, 0.25 * len(figure))
+    assert started.notes == tuple((n[0], n[2]) for n in notes[2 * len(figure) : 3 * len(figure)])
+
+
 def test_a_changed_note_keeps_the_ostinatos_id():
     said = analyse(music.row([(p, 0.2) for p in [67, 72, 75] * 9 + [68, 72, 75] * 9]))
     assert cycles(said) == [("started", 3), ("changed", 3), ("ended", 3)]

@@ -1,0 +1,97 @@
+"""All that one player has lately played, with what tells a voice from a coincidence."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import exp
+
+from motivic.note import Note
+
+SIZE = 4096
+"""Strokes kept."""
+RATE_SECONDS = 4.0
+"""A pitch's rate is averaged over about this long."""
+LINKS, CANDIDATES, LONGEST_WAIT = 3, 16, 6.0
+"""A note is linked to so many of so many recent notes, within so many seconds."""
+LEAP_COST, TOUCH_COST, STROKE_COST, REST_COST, LINE_BONUS = 0.25, 0.04, 0.15, 2.0, 2.0
+"""What counts against a link: each semitone, each unit of velocity, each stroke in between, and
+silence for the whole wait. Being next in one line counts for it."""
+
+
+@dataclass(slots=True, eq=False)
+class Heard:
+    """A note in a history."""
+
+    note: Note
+    onset: float
+    pitch: int
+    stroke: int
+    """How many strokes came before its own."""
+    rate: float
+    """How often its pitch had lately come, in notes a second."""
+    links: "list[Heard]"
+    """The notes that it may well follow in one voice, the likeliest first."""
+    in_tune: bool = False
+    """Whether it is in the tune."""
+    boundary: float = 0.0
+    """How well a motive could begin on it, from 0 to 1."""
+
+
+class History:
+    def __init__(self) -> None:
+        self.strokes: dict[int, list[Heard]] = {}
+        """By number."""
+        self._count = 0
+        self._rates = [(0.0, 0.0)] * 128
+        """For each pitch, its rate when it last came, and that time."""
+        self._candidates: list[Heard] = []
+
+    def add(self, notes: list[Note]) -> list[Heard]:
+        stroke, candidates = [], self._candidates
+        for note in notes:
+            onset, pitch = note.onset, note.pitch
+            rate, then = self._rates[pitch]
+            rate *= exp((then - onset) / RATE_SECONDS)
+            self._rates[pitch] = rate + 1 / RATE_SECONDS, onset
+            stroke.append(Heard(note, onset, pitch, self._count, rate, self._links(note)))
+        self.strokes[self._count] = stroke
+        self._count += 1
+        for heard in self.strokes.pop(self._count - SIZE, ()):
+            heard.links = []  # or each note would keep all the earlier ones alive
+        candidates += stroke
+        while len(candidates) > CANDIDATES:
+            candidates.remove(min(candidates[: CANDIDATES // 2], key=_lasts_until))
+        return stroke
+
+    def between(self, start: float, end: float) -> Iterator[Heard]:
+        """The notes of the strokes that began in this time."""
+        numbers, strokes = range(self._count - len(self.strokes), self._count), self.strokes
+        for number in numbers[bisect_left(numbers, start, key=lambda n: strokes[n][0].onset) :]:
+            if strokes[number][0].onset > end:
+                return
+            yield from strokes[number]
+
+    def _links(self, note: Note) -> list[Heard]:
+        onset, pitch, velocity, line = note.onset, note.pitch, note.velocity, note.line
+        costs: dict[Heard, float] = {}
+        for heard in reversed(self._candidates):
+            if 0 < (wait := onset - heard.onset) < LONGEST_WAIT:
+                other = heard.note
+                cost = (
+                    LEAP_COST * abs(pitch - heard.pitch)
+                    + TOUCH_COST * abs(velocity - other.velocity)
+                    + STROKE_COST * (self._count - heard.stroke)
+                )
+                if other.key_up is not None and other.key_up < onset:
+                    cost += REST_COST * (onset - other.key_up) / wait
+                if other.line == line and line is not None:
+                    cost -= LINE_BONUS / 2 if line else LINE_BONUS
+                    line = None
+                costs[heard] = cost
+        return sorted(costs, key=costs.__getitem__)[:LINKS]
+
+
+def _lasts_until(heard: Heard) -> float:
+    """A long note, or one of the melody, outlasts the quick ones that accompany it."""
+    note = heard.note
+    return (heard.onset + LONGEST_WAIT if note.key_up is None else note.key_up) + (note.line == 0)

@@ -1,0 +1,94 @@
+"""Wilder's candidates (5.4) as they are first played: the tune from each boundary or long note.
+
+Each incipit is then sought whole, among all the notes. That finds a theme whose return is too
+decorated, or too brief, to catch the ear of `returns.py`.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from motivic.align import Alignment, Heard, Openings
+from motivic.align.openings import Coverage
+from motivic.motives.candidate import CLEAR, MOSTLY, PEER, Candidate
+from motivic.motives.motive import FAINT, LIKELY, LONGEST_THEME, is_alike
+from motivic.motives.player import Player, Voice
+
+SHORTEST, LONGEST = 13, 17
+"""An incipit ends at the strongest boundary between these sizes."""
+LONG_NOTE = 1.5
+"""One also starts after a wait of this many times its own average."""
+MOST_KEPT, MOST_FOLLOWED = 128, 12
+STARTS, INFORMATION = 2, 7.0
+"""How readily one is found: see `Coverage`."""
+
+
+@dataclass(slots=True, eq=False)
+class Incipit:
+    tune: Voice
+    start: int
+    stop: int
+
+
+class Incipits:
+    """Those of one player's tune."""
+
+    def __init__(
+        self, player: Player, propose: Callable[[Candidate, float], None], *, variants: bool
+    ) -> None:
+        self._player, self._propose, self._variants = player, propose, variants
+        self._kept: deque[Incipit] = deque()
+        self._openings: Openings[Incipit] = Openings()
+        self._followed: dict[Alignment, Incipit] = {}
+
+    def hear(self, stroke: list[Heard], t: float) -> None:
+        moved = []
+        for alignment, incipit in list(self._followed.items()):
+            if alignment.hear(stroke):
+                moved.append(alignment)
+                if alignment.latest.place + 1 == incipit.stop:
+                    self._offer(incipit, alignment, t)
+            if alignment.deadline < t:
+                del self._followed[alignment]
+        for heard in stroke:
+            for incipit, place, run in self._openings.ending_on(heard):
+                if not any(self._followed.get(alignment) is incipit for alignment in moved):
+                    moved += self._take_up(incipit, place, run)
+            if heard.in_tune and len(self._player.tune) > LONGEST + 1:
+                self._cut(self._player.tune)
+
+    def _cut(self, tune: Voice) -> None:
+        """Keep the incipit that is now long enough to be ended, unless it is a known theme."""
+        start, onsets = len(tune) - LONGEST - 1, tune.onsets
+        stop = max(range(start + SHORTEST, len(tune)), key=tune.boundary)
+        begins, ends = onsets[start], onsets[stop - 1]
+        after_long = begins - onsets[start - 1] > LONG_NOTE * (ends - begins) / (stop - start)
+        if (after_long or tune.boundary(start) >= CLEAR) and not any(
+            PEER * SHORTEST <= len(find.motive) <= LONGEST_THEME
+            and find.overlap(begins, ends) > MOSTLY * (ends - begins)
+            for find in self._player.finds(begins, ends)
+        ):
+            self._kept.append(incipit := Incipit(tune, start, stop))
+            self._openings.add(incipit, tune, Coverage(range(start, start + STARTS), INFORMATION))
+            if len(self._kept) > MOST_KEPT:
+                self._openings.remove(self._kept.popleft())
+
+    def _take_up(self, incipit: Incipit, place: int, run: tuple[Heard, ...]) -> list[Alignment]:
+        tune = incipit.tune
+        if len(self._followed) < MOST_FOLLOWED and tune.keeps_pace(place, run):
+            alignment = Alignment.of_run(
+                tune, place, run, stop=incipit.stop, variants=self._variants, whole=True
+            )
+            if alignment.evidence >= FAINT:
+                self._followed[alignment] = incipit
+                return [alignment]
+        return []
+
+    def _offer(self, incipit: Incipit, alignment: Alignment, t: float) -> None:
+        alignment.look_back(self._player.history, incipit.start)
+        match, size = alignment.match(alignment.latest), incipit.stop - incipit.start
+        errors = sum(match.errors) + match.places[0] - incipit.start
+        earlier = [incipit.tune.heard[place] for place in match.places]
+        alike = is_alike(1 - errors / size, match.evidence - LIKELY)
+        if alike and set(earlier).isdisjoint(match.notes):
+            self._propose(Candidate([earlier, match.notes], complete=False), t)

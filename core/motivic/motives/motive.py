@@ -1,0 +1,120 @@
+"""A known motive, how much it stands out, and what counts as an occurrence of it."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from motivic.align import Match, Model
+from motivic.events import Occurrence
+from motivic.note import DRUM_CHANNEL
+
+FEWEST_NOTES, LONGEST_THEME, MOST_NOTES = 3, 40, 512
+"""A motive that is longer than a theme is a passage."""
+
+FAINT, LIKELY = 3.0, 7.0
+"""The evidence at which an alignment is worth following, and at which it is believed."""
+SIMILARITY, LOOSEST = 0.83, 0.65
+"""How like its motive an occurrence must be. A theme gets 0.01 off for each nat to spare."""
+OWN_KEY, TEMPO_COST, BOUNDARY_GAIN = 1.0, 1.5, 3.0
+"""A motive tends to return in its own key, at its own tempo, and after a boundary."""
+
+MOST_INFORMATION, MOST_SECONDS = 60.0, 6.0
+"""Beyond these, a longer motive is no more salient."""
+OPENING = 1.5
+"""What the music opens with, out of silence, is worth this many times more."""
+HALF_SALIENT = 8.0
+"""The worth at which salience is one half."""
+LEAST_BOUNDARY, LEAST_IN_TUNE = 0.15, 0.05
+"""What an occurrence still counts for in mid-phrase, and in the accompaniment."""
+
+
+class Motive:
+    """Its notes never change, so it cannot drift. A motive that has grown is a new one."""
+
+    def __init__(
+        self, notes: Occurrence, lengths: Sequence[float] = (), *, drum: bool = False
+    ) -> None:
+        """With no `lengths`, the notes are legato. Raises ValueError unless they are a motive."""
+        _check(notes, lengths)
+        self.notes = tuple([(round(onset - notes[0][0], 4), pitch) for onset, pitch in notes])
+        waits = [b[0] - a[0] for a, b in pairwise(notes)]
+        self.lengths = tuple([round(length, 3) for length in lengths or [*waits, waits[-1]]])
+        self.model = Model(self.notes, drum=drum)
+        self.needed = min(LIKELY, self.model.information(0, len(notes)) / 2)
+        """The evidence that an occurrence needs, which a short motive could never give in full."""
+        self.id, self.channel = 0, DRUM_CHANNEL if drum else 1
+        self.name: str | None = None
+        self.section = False
+        """Whether its accompaniment returns with it."""
+        self.count = 0
+        self.last_heard = 0
+        """On the library's clock."""
+        self._prominence = 1.0
+        """How far its occurrences are in the tune and begin at boundaries, on average."""
+        # A quick figure is less noticed than a slow tune with as much in it.
+        information = min(self.model.information(0, len(notes)), MOST_INFORMATION)
+        self._weight = math.sqrt(information * min(self.notes[-1][0] + 0.01, MOST_SECONDS))
+
+    def __len__(self) -> int:
+        return len(self.notes)
+
+    @property
+    def worth(self) -> float:
+        """How much a listener gains by knowing it. Each further return adds a little less."""
+        return self._weight * self._prominence * math.pow(max(1, self.count - 1), 0.8)
+
+    @property
+    def salience(self) -> float:
+        return self.worth / (self.worth + HALF_SALIENT)
+
+    def resume(self, count: int, salience: float) -> None:
+        """Go on from an earlier run."""
+        if count < 0 or not 0 <= salience <= 1:
+            raise ValueError("a motive's count cannot be negative, and its salience is from 0 to 1")
+        self.count = count
+        self._prominence = HALF_SALIENT * salience / max(1 - salience, 1e-4) / self.worth
+
+    def add(self, match: Match) -> None:
+        """Count an occurrence."""
+        in_tune = sum([heard.in_tune for heard in match.notes]) / len(match.notes)
+        prominence = (LEAST_IN_TUNE + in_tune**2) * (LEAST_BOUNDARY + match.notes[0].boundary)
+        if not (self.count or match.notes[0].links):
+            self._weight *= OPENING
+        self.count += 1
+        self._prominence += (prominence - self._prominence) / self.count
+
+    def evidence(self, match: Match) -> float:
+        """That of the notes, and of their key, their tempo and the boundary before them."""
+        (start, _), (end, pitch) = self.notes[match.places[0]], self.notes[match.places[-1]]
+        pace = math.log((match.end - match.start + 0.01) / (end - start + 0.01))
+        boundary = match.notes[0].boundary - 0.25 if match.places[0] == 0 else 0.0
+        return (
+            match.evidence
+            + OWN_KEY * (match.notes[-1].pitch == pitch)
+            - TEMPO_COST * math.log(1 + (4 * pace) ** 2)
+            + BOUNDARY_GAIN * boundary
+        )
+
+    def is_played(self, match: Match, doubt: float = 0.0) -> bool:
+        """Whether this is an occurrence, given so many nats of doubt beforehand."""
+        similarity = match.similarity(len(self))
+        if self.name and similarity > 0.97:  # it was asked for, at any tempo and however plain
+            return True
+        spare = self.evidence(match) - doubt - self.needed
+        return is_alike(similarity, spare if len(self) <= LONGEST_THEME else min(spare, 0.0))
+
+
+def is_alike(similarity: float, spare: float) -> bool:
+    """Whether a match will do that has so many nats of evidence beyond what it needs."""
+    return spare >= 0 and similarity >= max(LOOSEST, SIMILARITY - spare / 100)
+
+
+def _check(notes: Occurrence, lengths: Sequence[float]) -> None:
+    if not FEWEST_NOTES <= len(notes) <= MOST_NOTES:
+        raise ValueError(f"a motive has {FEWEST_NOTES} to {MOST_NOTES} notes, not {len(notes)}")
+    if not all(abs(onset) < 1e12 and 0 <= pitch < 128 for onset, pitch in notes):
+        raise ValueError("a motive's onsets must be finite, and its pitches from 0 to 127")
+    if any(b[0] < a[0] for a, b in pairwise(notes)):
+        raise ValueError("a motive's notes must be in playing order")
+    if len(lengths) not in (0, len(notes)) or not all(0 <= each < 1e12 for each in lengths):
+        raise ValueError("a motive needs a length, of 0 seconds or more, for each note")

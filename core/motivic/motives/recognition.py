@@ -1,0 +1,190 @@
+"""Recognises known motives among one player's notes.
+
+Each run that the index finds starts an attempt. Attempts that coincide, as the two notes of an
+octave do, stand for one occurrence: only one of them is announced, and one that fails hands its
+announcement on to another.
+
+    unannounced --enough evidence--> begun --last note, or near enough--> completed
+         |                             '----the model is lost-----------> abandoned
+         '--------------last note, or near enough-----------------------> completed
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import inf
+
+from motivic.align import Alignment, Heard, Match
+from motivic.align.match import TOGETHER
+from motivic.events import LATEST_CUE
+from motivic.motives.announcer import Announcer, Begun
+from motivic.motives.library import Library
+from motivic.motives.motive import FAINT, LIKELY, Motive
+from motivic.motives.player import Find, Player
+
+MOST_ATTEMPTS = 24
+"""Of one player at once, and for named motives four times as many."""
+BEGUN_SHARE, BEGUN_NOTES, BEGUN_SIMILARITY = 0.45, 16, 0.88
+"""A motive is begun once this share of its time, or this many notes, have gone by as they should.
+Many share their first few notes with other music."""
+EARLY, HALFWAY = 1.35, 0.55
+"""It needs this much more evidence until its next note would be past this share of its time."""
+CLOSER = 0.1
+"""Of two motives that open alike, one with this many errors fewer is the one being played."""
+OVERDUE = 1.5
+"""A motive is over when its last note has not come in this many times the due wait."""
+
+
+@dataclass(slots=True, eq=False)
+class Attempt:
+    motive: Motive
+    alignment: Alignment
+    doubt: float
+    since: float = inf
+    """When it began, once it is likely."""
+    begun: Begun | None = None
+    overdue: float = inf
+    """When to take what has been found for the whole, if it will do."""
+
+
+class Recognition:
+    def __init__(
+        self, player: Player, library: Library, announcer: Announcer, *, variants: bool
+    ) -> None:
+        self.deadline = inf
+        self._player, self._library, self._announcer = player, library, announcer
+        self._variants = variants
+        self._attempts: dict[Attempt, None] = {}
+
+    def hear(self, stroke: list[Heard], t: float) -> None:
+        moved = [attempt for attempt in self._attempts if attempt.alignment.hear(stroke)]
+        for heard in stroke:
+            for motive, place, run in self._library.openings.ending_on(heard):
+                last = place + len(run) - 1
+                if not any(a.motive is motive and a.alignment.has(last, heard) for a in moved):
+                    moved += self._take_up(motive, place, run)
+        moved.sort(key=_precedence, reverse=True)
+        for attempt in moved:
+            if attempt in self._attempts:
+                self._judge(attempt, t)
+        self.fire(t)
+
+    def fire(self, t: float) -> None:
+        self.deadline = inf
+        for attempt in list(self._attempts):
+            # A note that has been struck in time may still be waiting for its chord.
+            lost, overdue = attempt.alignment.deadline + TOGETHER, attempt.overdue + TOGETHER
+            if (lost <= t or overdue <= t) and attempt in self._attempts:
+                attempt.overdue = overdue = inf
+                if self._complete(attempt, t):
+                    continue
+                if lost <= t:
+                    self._drop(attempt, t)
+            if lost > t and overdue > t:
+                self.deadline = min(self.deadline, lost, overdue)
+
+    def close(self, t: float, only: Motive | None = None) -> None:
+        """Give up what is under way."""
+        for attempt in [a for a in self._attempts if only is None or a.motive is only]:
+            self._drop(attempt, t)
+
+    def under_way(self, start: float, end: float) -> Iterator[Find]:
+        """The motives that are likely being played, if they overlap this time."""
+        for attempt in self._attempts:
+            if attempt.since <= end and attempt.alignment.latest.heard.onset >= start:
+                motive = attempt.motive
+                yield Find(attempt.since, attempt.alignment.due(len(motive) - 1), motive)
+
+    def _take_up(self, motive: Motive, place: int, run: Sequence[Heard]) -> list[Attempt]:
+        if len(self._attempts) >= MOST_ATTEMPTS * (4 if motive.name else 1):
+            return []
+        if not (motive.name or motive.model.keeps_pace(place, run)):
+            return []
+        alignment = Alignment.of_run(motive.model, place, run, variants=self._variants, whole=True)
+        if alignment.evidence < (0 if motive.name else min(FAINT, motive.needed / 2)):
+            return []
+        attempt = Attempt(motive, alignment, self._library.doubt(motive))
+        self._attempts[attempt] = None
+        return [attempt]
+
+    def _judge(self, attempt: Attempt, t: float) -> None:
+        """Act on the note that has just been found."""
+        motive, alignment = attempt.motive, attempt.alignment
+        latest, last = alignment.latest, len(motive) - 1
+        if alignment.evidence < FAINT + attempt.doubt / 2 and latest.place < last:
+            return
+        alignment.look_back(self._player.history)
+        if latest.place == last and latest.is_sound and self._complete(attempt, t):
+            return
+        if attempt.since == inf and alignment.evidence >= LIKELY + attempt.doubt:
+            attempt.since = alignment.start
+        onset = latest.heard.onset
+        wait = OVERDUE * (alignment.due(last) - onset if latest.place < last else latest.played)
+        attempt.overdue = min(onset + wait, alignment.last_call(LATEST_CUE))
+        if latest is not alignment.best or latest.place == last:
+            return
+        if attempt.begun:
+            self._announcer.go_on(attempt.begun, alignment, t)
+        elif (match := _convincing(attempt)) and not self._is_outdone(attempt, match):
+            attempt.begun = self._announcer.begin(motive, alignment, match, t)
+
+    def _is_outdone(self, attempt: Attempt, match: Match) -> bool:
+        """Whether these notes have been announced, or are more like another motive's opening."""
+        motive, errors = attempt.motive, sum(match.errors) - CLOSER
+        abreast = [
+            other.alignment.match()
+            for other in self._attempts
+            if other.alignment.best.heard.stroke == match.notes[-1].stroke
+            and other.motive is not motive
+            and (other.motive.name or not motive.name)
+        ]
+        return any(rival.begun for rival in self._rivals(attempt, match)) or any(
+            abs(other.start - match.start) < TOGETHER and sum(other.errors) < errors
+            for other in abreast
+        )
+
+    def _complete(self, attempt: Attempt, t: float) -> bool:
+        """Count what has been found, if it is an occurrence."""
+        motive, alignment = attempt.motive, attempt.alignment
+        for cell in dict.fromkeys((alignment.latest, alignment.best)):
+            if 3 * (cell.place + 1) < 2 * len(motive):
+                continue
+            if motive.is_played(match := alignment.match(cell), attempt.doubt):
+                attempts = [attempt, *self._rivals(attempt, match)]
+                for each in attempts:
+                    del self._attempts[each]
+                self._announcer.complete(motive, match, [a.begun for a in attempts if a.begun], t)
+                return True
+        return False
+
+    def _drop(self, attempt: Attempt, t: float) -> None:
+        del self._attempts[attempt]
+        if attempt.begun:
+            match = attempt.alignment.match()
+            rivals = self._rivals(attempt, match)
+            heirs = [a for a in rivals if not a.begun and a.alignment.deadline > t]
+            if heirs:
+                max(heirs, key=_precedence).begun = attempt.begun
+            else:
+                self._announcer.abandon(attempt.begun, match, t)
+
+    def _rivals(self, attempt: Attempt, match: Match) -> list[Attempt]:
+        others = [a for a in self._attempts if a.motive is attempt.motive and a is not attempt]
+        return [other for other in others if other.alignment.match().coincides(match)]
+
+
+def _convincing(attempt: Attempt) -> Match | None:
+    """What has been found so far, if it is enough to foretell the rest."""
+    motive, alignment = attempt.motive, attempt.alignment
+    heard, onsets = alignment.best.place + 1, motive.model.onsets
+    if onsets[heard] <= BEGUN_SHARE * onsets[-1] and heard <= BEGUN_NOTES:
+        return None
+    needed = motive.needed * (1 if onsets[heard] > HALFWAY * onsets[-1] else EARLY) + attempt.doubt
+    match = alignment.match()
+    alike = match.similarity(heard) >= BEGUN_SIMILARITY
+    return match if alike and motive.evidence(match) >= needed else None
+
+
+def _precedence(attempt: Attempt) -> float:
+    """Of the notes of an octave, the tune's is the one to tell of."""
+    latest = attempt.alignment.latest
+    return attempt.alignment.evidence + FAINT * latest.heard.in_tune + (latest.key == 0)

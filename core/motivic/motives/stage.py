@@ -1,0 +1,87 @@
+"""The motive stage: for each player, recognises known motives, and then looks for new ones."""
+
+from collections.abc import Iterator
+from math import inf
+
+from motivic.commands import Command, Name
+from motivic.events import Emit
+from motivic.miner import Memory
+from motivic.moment import Moment
+from motivic.motives.announcer import Announcer
+from motivic.motives.cells import cell_of, ended_pattern
+from motivic.motives.discovery import Discovery
+from motivic.motives.incipits import Incipits
+from motivic.motives.library import Library
+from motivic.motives.motive import Motive
+from motivic.motives.player import Ensemble, Find, Player
+from motivic.motives.recognition import Recognition
+from motivic.motives.returns import Returns
+from motivic.motives.settings import MotiveSettings
+from motivic.stage import Stage
+
+
+class Motives(Stage):
+    def __init__(
+        self, settings: MotiveSettings, memory: Memory, library: Library, emit: Emit
+    ) -> None:
+        self._settings, self._memory, self._library = settings, memory, library
+        self._ensemble = Ensemble(self._under_way)
+        self._players = self._ensemble.players
+        self._recognitions: dict[int, Recognition] = {}
+        self._proposers: dict[int, tuple[Incipits, Returns]] = {}
+        """Each by channel."""
+        self._timed: list[Recognition | Returns] = []
+        self._announcer = Announcer(self._ensemble, library, emit)
+        self._discovery = Discovery(
+            settings, self._ensemble, library, self._announcer, self._forget
+        )
+
+    def hear(self, moment: Moment) -> None:
+        if not self._settings.enabled:
+            return
+        channel, t = moment.notes[0].channel, moment.t
+        player = self._players.get(channel) or self._add_player(channel, moment.notes[0].drum)
+        stroke = player.hear(moment)
+        self._library.tick()
+        self._recognitions[channel].hear(stroke, t)
+        if not self._settings.frozen:
+            for proposer in self._proposers[channel]:
+                proposer.hear(stroke, t)
+            for line in dict.fromkeys(moment.patterns.values()):
+                pattern = ended_pattern(self._memory, line)
+                if pattern and (cell := cell_of(pattern, self._players)):
+                    self._discovery.consider(cell, t)
+        self.deadline = min([timed.deadline for timed in self._timed])
+
+    def fire(self, t: float) -> None:
+        for timed in self._timed:
+            if timed.deadline <= t:
+                timed.fire(t)
+        self.deadline = min([timed.deadline for timed in self._timed], default=inf)
+
+    def obey(self, command: Command) -> None:
+        if isinstance(command, Name):
+            self._library.name(command.id, command.name)
+
+    def close(self, t: float) -> None:
+        for recognition in self._recognitions.values():
+            recognition.close(t)
+
+    def _add_player(self, channel: int, drum: bool) -> Player:
+        player, variants = Player(drum=drum), self._settings.variants
+        recognition = Recognition(player, self._library, self._announcer, variants=variants)
+        returns = Returns(player, self._players, self._discovery.consider, variants=variants)
+        incipits = Incipits(player, self._discovery.consider, variants=variants)
+        self._players[channel] = player
+        self._recognitions[channel], self._proposers[channel] = recognition, (incipits, returns)
+        self._timed += recognition, returns
+        return player
+
+    def _under_way(self, channel: int, start: float, end: float) -> Iterator[Find]:
+        return self._recognitions[channel].under_way(start, end)
+
+    def _forget(self, motive: Motive, t: float, into: Motive | None) -> None:
+        for channel, recognition in self._recognitions.items():
+            recognition.close(t, only=motive)
+            self._players[channel].unmark(motive)
+        self._library.forget(motive, t, into)
