@@ -11,5 +11,6 @@ from motivic.align.history import Heard, History
 from motivic.align.match import Match
 from motivic.align.model import Model
 from motivic.align.openings import Openings
+from motivic.align.steps import take_run
 
-__all__ = ["Alignment", "Heard", "History", "Match", "Model", "Openings"]
+__all__ = ["Alignment", "Heard", "History", "Match", "Model", "Openings", "take_run"]

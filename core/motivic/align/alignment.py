@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TypeAlias
 
 from motivic.align.history import Heard, History
 from motivic.align.match import Match
 from motivic.align.model import Model
-from motivic.align.steps import JITTER, MISSING, NEAR, TICK, WRONG, Cell, first_cell, step
+from motivic.align.steps import JITTER, MISSING, NEAR, TICK, Cell, step
 
 EARLIEST, LATEST = 0.5, 2.0
 """The shares of its due wait between which a note is looked for."""
@@ -30,14 +30,8 @@ NEW_TEMPO = 1.0, 0.4
 EVIDENCE = attrgetter("evidence")
 
 
-class Window(NamedTuple):
-    """When a note near this pitch would take a cell on to a place."""
-
-    opens: float
-    closes: float
-    cell: Cell
-    place: int
-    pitch: int
+Window: TypeAlias = tuple[float, float, Cell, int, int]
+"""From when and until when a cell would be taken on to a place, by a note near a pitch."""
 
 
 class Alignment:
@@ -47,9 +41,16 @@ class Alignment:
     """
 
     def __init__(
-        self, model: Model, cell: Cell, stop: int, *, variants: bool, whole: bool, way: int = 1
+        self,
+        model: Model,
+        cell: Cell,
+        stop: int | None = None,
+        *,
+        variants: bool,
+        whole: bool,
+        way: int = 1,
     ) -> None:
-        self.model, self.stop = model, stop
+        self.model, self.stop = model, len(model) if stop is None else stop
         """`stop` is the first place that is not to be reached."""
         self.best = self.latest = cell
         self.deadline = inf
@@ -59,24 +60,6 @@ class Alignment:
         self._windows: list[Window] = []
         self._wake = self._floor = 0.0
         self._expect([cell])
-
-    @classmethod
-    def of_run(
-        cls,
-        model: Model,
-        place: int,
-        run: Sequence[Heard],
-        *,
-        stop: int = 0,
-        variants: bool,
-        whole: bool,
-    ) -> "Alignment":
-        """Take a run of notes for the model's from this place on, one for one."""
-        cell = first_cell(model, place, run[:5])
-        for heard in run[1:]:
-            place += 1
-            cell = step(model, cell, place, heard, -inf, variants) or _instead(cell, heard)
-        return cls(model, cell, stop or len(model), variants=variants, whole=whole)
 
     @property
     def evidence(self) -> float:
@@ -90,8 +73,7 @@ class Alignment:
 
     def has(self, place: int, heard: Heard) -> bool:
         """Whether it has just taken this note for this place."""
-        cells = self.latest, *[window.cell for window in self._windows]
-        return any(cell.heard is heard and cell.place == place for cell in cells)
+        return any(cell.heard is heard and cell.place == place for cell in self._cells)
 
     def due(self, place: int) -> float:
         """When a later place should be played."""
@@ -110,13 +92,13 @@ class Alignment:
         now = stroke[0].onset * self._way
         if now < self._wake:
             return False
-        model, found = self.model, dict[int, Cell]()
+        found: dict[int, Cell] = {}
         for opens, closes, cell, place, pitch in self._windows:
             if opens <= now < closes:
                 for heard in stroke:
                     if heard.pitch - pitch in NEAR:
                         least = found[place].evidence if place in found else self._floor
-                        if new := step(model, cell, place, heard, least, self._variants):
+                        if new := step(self.model, cell, place, heard, least, self._variants):
                             found[place] = new
         if not found:
             return False
@@ -125,7 +107,8 @@ class Alignment:
         if latest.evidence + REACH * self._whole * further > self.best.evidence:
             self.best = latest
         waiting = {cell: None for _, closes, cell, _, _ in self._windows if now < closes}
-        cells = sorted([*found.values(), *waiting], key=EVIDENCE, reverse=True)
+        cells = [*found.values(), *waiting]
+        cells.sort(key=EVIDENCE, reverse=True)
         least = cells[0].evidence - BEAM_WIDTH
         self._expect([latest, *[c for c in cells[:BEAM] if c.evidence > least and c is not latest]])
         return True
@@ -168,6 +151,7 @@ class Alignment:
         way, onsets, pitches, stop = self._way, self.model.onsets, self.model.pitches, self.stop
         # Forwards, it must first earn the evidence that it spends on errors.
         self._floor = floor = max(self.best.evidence - PATIENCE, 0.0 if way > 0 else -inf)
+        self._cells = cells
         self._windows = windows = []
         wake, deadline = inf, -inf
         for cell in cells:
@@ -181,7 +165,7 @@ class Alignment:
                     break
                 due = (onsets[place] - origin) * pace + JITTER
                 opens, closes = then + due * EARLIEST, then + due * LATEST
-                windows.append(Window(opens, closes, cell, place, pitches[place] + cell.key))
+                windows.append((opens, closes, cell, place, pitches[place] + cell.key))
                 if opens < wake:
                     wake = opens
                 if closes > deadline:
@@ -195,15 +179,6 @@ def _path(cell: Cell | None) -> list[Cell]:
         cells.append(cell)
         cell = cell.previous
     return cells
-
-
-def _instead(cell: Cell, heard: Heard) -> Cell:
-    """The next place, with a note that is nothing like the model's."""
-    evidence, errors = cell.evidence - WRONG[0] / 2, cell.errors + WRONG[1]
-    shift, key = cell.shift, cell.key
-    return Cell(
-        cell.place + 1, heard, evidence, errors, shift, key, cell.played, cell.written, cell
-    )
 
 
 def _across_a_break(model: Model, cell: Cell) -> Cell | None:

@@ -8,10 +8,10 @@ Notes that the model does not have cost nothing, so accompaniment and ornaments 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log
+from math import inf, log
 
 from motivic.align.history import Heard
-from motivic.align.model import SIZES, Model
+from motivic.align.model import OUTLINE_NOTES, SIZES, Model
 
 SPREAD, JITTER = 0.14, 0.12
 """A wait is usually off by this share of itself and `JITTER` seconds, and now and then by more."""
@@ -58,12 +58,16 @@ class Cell:
         return self.previous is None or self.errors < self.previous.errors + 0.5
 
 
-def first_cell(model: Model, place: int, run: Sequence[Heard]) -> Cell:
-    """For the first note of a run, at the pace of the whole run."""
-    played = run[-1].onset - run[0].onset + TICK
-    written = model.onsets[place + len(run) - 1] - model.onsets[place] + TICK
+def take_run(model: Model, place: int, run: Sequence[Heard], *, variants: bool) -> Cell:
+    """Take a run of notes for the model's from this place on, one for one."""
+    steps = min(len(run), OUTLINE_NOTES) - 1
+    played = run[steps].onset - run[0].onset + TICK
+    written = model.onsets[place + steps] - model.onsets[place] + TICK
     shift = 0 if model.drum else run[0].pitch - model.pitches[place]
-    return Cell(place, run[0], 0.0, 0.0, shift, shift, played, written, None)
+    cell = Cell(place, run[0], 0.0, 0.0, shift, shift, played, written, None)
+    for heard in run[1:]:
+        cell = step(model, cell, cell.place + 1, heard, -inf, variants) or _instead(cell, heard)
+    return cell
 
 
 def step(
@@ -92,6 +96,8 @@ def step(
     a, b = before.note, heard.note
     if a.line == b.line and a.line is not None and abs(a.index - b.index) > 1 + missing:
         evidence -= ADDED_COST
+    if evidence - log(chance) <= least:  # even if it is dead on time
+        return None
     played = abs(heard.onset - before.onset)
     written = abs(model.onsets[place] - model.onsets[cell.place])
     due = written * cell.played / cell.written + JITTER
@@ -106,6 +112,15 @@ def step(
     written += cell.written * PACE_MEMORY + TICK
     key = shift if shift == cell.shift else cell.key
     return Cell(place, heard, evidence, errors, shift, key, played, written, cell)
+
+
+def _instead(cell: Cell, heard: Heard) -> Cell:
+    """The next place, with a note that is nothing like the model's."""
+    evidence, errors = cell.evidence - WRONG[0] / 2, cell.errors + WRONG[1]
+    shift, key = cell.shift, cell.key
+    return Cell(
+        cell.place + 1, heard, evidence, errors, shift, key, cell.played, cell.written, cell
+    )
 
 
 def alike(a: int, b: int) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from math import log
 
-from motivic.align import Alignment, Heard, Match
+from motivic.align import Alignment, Heard, Match, take_run
 from motivic.motives.announcer import Announcer
 from motivic.motives.candidate import Candidate
 from motivic.motives.library import Library
@@ -51,7 +51,8 @@ class Discovery:
             return
         motive, matches = _motive_of(first), list[Match]()
         for run in (present, first, *others):
-            match = Alignment.of_run(motive.model, 0, run, variants=variants, whole=True).match()
+            cell = take_run(motive.model, 0, run, variants=variants)
+            match = Alignment(motive.model, cell, variants=variants, whole=True).match()
             alike = match.similarity(size) >= LEAST_SIMILARITY
             if alike and not any(map(match.coincides, matches)):
                 matches.append(match)

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from motivic.align import Alignment, Heard, Openings
+from motivic.align import Alignment, Heard, Openings, take_run
 from motivic.align.openings import Coverage
 from motivic.motives.candidate import CLEAR, MOSTLY, PEER, Candidate
 from motivic.motives.motive import FAINT, LIKELY, LONGEST_THEME, is_alike
@@ -76,10 +76,9 @@ class Incipits:
     def _take_up(self, incipit: Incipit, place: int, run: tuple[Heard, ...]) -> list[Alignment]:
         tune = incipit.tune
         if len(self._followed) < MOST_FOLLOWED and tune.keeps_pace(place, run):
-            alignment = Alignment.of_run(
-                tune, place, run, stop=incipit.stop, variants=self._variants, whole=True
-            )
-            if alignment.evidence >= FAINT:
+            cell = take_run(tune, place, run, variants=self._variants)
+            if cell.evidence >= FAINT:
+                alignment = Alignment(tune, cell, incipit.stop, variants=self._variants, whole=True)
                 self._followed[alignment] = incipit
                 return [alignment]
         return []

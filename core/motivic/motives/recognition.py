@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
 
-from motivic.align import Alignment, Heard, Match
+from motivic.align import Alignment, Heard, Match, take_run
 from motivic.align.match import TOGETHER
 from motivic.events import LATEST_CUE
 from motivic.motives.announcer import Announcer, Begun
@@ -99,9 +99,10 @@ class Recognition:
             return []
         if not (motive.name or motive.model.keeps_pace(place, run)):
             return []
-        alignment = Alignment.of_run(motive.model, place, run, variants=self._variants, whole=True)
-        if alignment.evidence < (0 if motive.name else min(FAINT, motive.needed / 2)):
+        cell = take_run(motive.model, place, run, variants=self._variants)
+        if cell.evidence < (0 if motive.name else min(FAINT, motive.needed / 2)):
             return []
+        alignment = Alignment(motive.model, cell, variants=self._variants, whole=True)
         attempt = Attempt(motive, alignment, self._library.doubt(motive))
         self._attempts[attempt] = None
         return [attempt]

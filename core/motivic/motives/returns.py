@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from math import inf
 
-from motivic.align import Alignment, Heard, Match
+from motivic.align import Alignment, Heard, Match, take_run
 from motivic.align.match import TOGETHER
 from motivic.align.model import OUTLINE_NOTES, outline
 from motivic.events import LATEST_CUE
@@ -147,8 +147,9 @@ class Returns:
             latest = other.alignment.latest
             if other.tune is tune and (latest.place, latest.heard.stroke) == now:
                 return
-        alignment = Alignment.of_run(tune, place, run, variants=self._variants, whole=False)
-        if alignment.evidence >= FAINT:
+        cell = take_run(tune, place, run, variants=self._variants)
+        if cell.evidence >= FAINT:
+            alignment = Alignment(tune, cell, variants=self._variants, whole=False)
             self._returns.append(each := Return(source, tune, alignment))
             self._go_on(each, t)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from motivic.align import Alignment, Heard, Match, Model
+from motivic.align import Alignment, Heard, Match, Model, take_run
 from motivic.align.model import OUTLINE_NOTES, outline
 from motivic.motives.motive import Motive
 from motivic.motives.player import Player
@@ -21,7 +21,8 @@ def scan(
         for place, run in _likely_runs(motive.model, player):
             if run[-2] in tried or run[0].onset >= known[0].start:
                 continue
-            alignment = Alignment.of_run(motive.model, place, run, variants=variants, whole=True)
+            cell = take_run(motive.model, place, run, variants=variants)
+            alignment = Alignment(motive.model, cell, variants=variants, whole=True)
             alignment.follow(player.history)
             alignment.look_back(player.history)
             match = alignment.match()

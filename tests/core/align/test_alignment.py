@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pytest
 
-from motivic.align import Alignment, History, Model, Openings
+from motivic.align import Alignment, History, Model, Openings, take_run
 from motivic.align.openings import Coverage
 from motivic.note import Note
 from tests.benchmarks import music
@@ -30,7 +30,9 @@ def best_match(notes, steps=MOTIVE):
         found += [run for heard in stroke for run in openings.ending_on(heard)]
     matches = []
     for _, place, run in found:
-        alignment = Alignment.of_run(model, place, run, variants=True, whole=True)
+        alignment = Alignment(
+            model, take_run(model, place, run, variants=True), variants=True, whole=True
+        )
         alignment.follow(history)
         alignment.look_back(history)
         matches.append(alignment.match())
