@@ -50,11 +50,11 @@ class Incipits:
                     self._offer(incipit, alignment, t)
             if alignment.deadline < t:
                 del self._followed[alignment]
-        for heard in stroke:
+        for heard in [heard for heard in stroke if heard.in_tune]:
             for incipit, place, run in self._openings.ending_on(heard):
                 if not any(self._followed.get(alignment) is incipit for alignment in moved):
                     moved += self._take_up(incipit, place, run)
-            if heard.in_tune and len(self._player.tune) > LONGEST + 1:
+            if len(self._player.tune) > LONGEST + 1:
                 self._cut(self._player.tune)
 
     def _cut(self, tune: Voice) -> None:

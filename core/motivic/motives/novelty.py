@@ -1,12 +1,16 @@
 """How far the known motives account for a candidate, and which of them it would take over."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
+from operator import attrgetter
 
 from motivic.align import Heard, Match
 from motivic.align.match import TOGETHER
 from motivic.motives.candidate import MOSTLY, PEER, WHOLLY
 from motivic.motives.motive import LONGEST_THEME, Motive
 from motivic.motives.player import Ensemble, Find
+
+ONSET = attrgetter("onset")
 
 
 def novelty(ensemble: Ensemble, runs: list[list[Heard]], size: int) -> int:
@@ -21,7 +25,7 @@ def novelty(ensemble: Ensemble, runs: list[list[Heard]], size: int) -> int:
         around |= {
             (find.motive, find.start)
             for find in finds
-            if size < len(find.motive) <= LONGEST_THEME
+            if size < len(find.motive.notes) <= LONGEST_THEME
             and find.overlap(start, end) > MOSTLY * (end - start)
         }
     return len(runs) - max(taken, *Counter([motive for motive, _ in around]).values(), 0)
@@ -63,17 +67,26 @@ def parts(ensemble: Ensemble, whole: Motive, matches: list[Match]) -> list[Motiv
 def _is_taken(run: list[Heard], size: int, finds: list[Find]) -> bool:
     """Whether a run is mostly known motives of its own size, or one motive over and over."""
     start, end = run[0].onset, run[-1].onset
-
-    def covered(finds: list[Find]) -> float:
-        spans = [(find.start - TOGETHER, find.end + TOGETHER) for find in finds]
-        return sum([any(a <= heard.onset <= b for a, b in spans) for heard in run]) / len(run)
-
-    for motive, count in Counter([find.motive for find in finds]).items():
-        rounds = count > 1 and PEER * len(motive) <= size <= count * len(motive) / MOSTLY
-        if rounds and covered([find for find in finds if find.motive is motive]) >= WHOLLY:
-            return True
+    by_motive: dict[Motive, list[Find]] = {}
+    for find in finds:
+        by_motive.setdefault(find.motive, []).append(find)
+    peers = []
+    for motive, rounds in by_motive.items():
+        if PEER * (length := len(motive.notes)) <= size:
+            peers += rounds * (PEER * size <= length)
+            enough = len(rounds) > 1 and size * MOSTLY <= len(rounds) * length
+            if enough and _covered(run, rounds) >= WHOLLY:
+                return True
     if size > LONGEST_THEME:  # by its edges, since another player may have told the same passage
         slack = (1 - MOSTLY) * (end - start)
         return any(abs(find.start - start) + abs(find.end - end) < slack for find in finds)
-    peers = [find for find in finds if PEER * size <= len(find.motive) <= size / PEER]
-    return bool(peers) and covered(peers) >= MOSTLY
+    return _covered(run, peers) >= MOSTLY
+
+
+def _covered(run: list[Heard], finds: list[Find]) -> float:
+    """The share of its notes that lie within them."""
+    inside: set[int] = set()
+    for start, end, _ in finds:
+        first = bisect_left(run, start - TOGETHER, key=ONSET)
+        inside.update(range(first, bisect_right(run, end + TOGETHER, key=ONSET)))
+    return len(inside) / len(run)
