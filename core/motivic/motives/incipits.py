@@ -4,7 +4,6 @@ Each incipit is then sought whole, among all the notes. That finds a theme whose
 decorated, or too brief, to catch the ear of `returns.py`.
 """
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -37,7 +36,8 @@ class Incipits:
         self, player: Player, propose: Callable[[Candidate, float], None], *, variants: bool
     ) -> None:
         self._player, self._propose, self._variants = player, propose, variants
-        self._kept: deque[Incipit] = deque()
+        self._kept: dict[bytes, Incipit] = {}
+        """By their pitches, the oldest first."""
         self._openings: Openings[Incipit] = Openings()
         self._followed: dict[Alignment, Incipit] = {}
 
@@ -63,15 +63,18 @@ class Incipits:
         stop = max(range(start + SHORTEST, len(tune)), key=tune.boundary)
         begins, ends = onsets[start], onsets[stop - 1]
         after_long = begins - onsets[start - 1] > LONG_NOTE * (ends - begins) / (stop - start)
-        if (after_long or tune.boundary(start) >= CLEAR) and not any(
+        pitches = bytes(tune.pitches[start:stop])
+        if pitches in self._kept or not (after_long or tune.boundary(start) >= CLEAR):
+            return
+        if not any(
             PEER * SHORTEST <= len(find.motive) <= LONGEST_THEME
             and find.overlap(begins, ends) > MOSTLY * (ends - begins)
             for find in self._player.finds(begins, ends)
         ):
-            self._kept.append(incipit := Incipit(tune, start, stop))
+            self._kept[pitches] = incipit = Incipit(tune, start, stop)
             self._openings.add(incipit, tune, Coverage(range(start, start + STARTS), INFORMATION))
             if len(self._kept) > MOST_KEPT:
-                self._openings.remove(self._kept.popleft())
+                self._openings.remove(self._kept.pop(next(iter(self._kept))))
 
     def _take_up(self, incipit: Incipit, place: int, run: tuple[Heard, ...]) -> list[Alignment]:
         tune = incipit.tune

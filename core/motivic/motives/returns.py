@@ -156,7 +156,10 @@ class Returns:
     def _go_on(self, each: Return, t: float) -> None:
         alignment, themes = each.alignment, each.themes
         if not themes and alignment.evidence >= (FAINT + LIKELY) / 2:
-            alignment.look_back(self._player.history, alignment.best.place - MOST_NOTES // 2)
+            place, reach = alignment.best.place, MOST_NOTES // 2
+            if each.source is self._player:  # or a loop would be followed back over many rounds
+                reach = min(reach, len(each.tune) - place + EDGE)
+            alignment.look_back(self._player.history, place - reach)
             if alignment.evidence >= LIKELY:
                 self._find_start(each)
         while themes and (place := each.passed) <= alignment.best.place:
