@@ -11,6 +11,7 @@ from motivic.commands import Command, Name, Reset, Sensitivity
 from motivic.config import Config
 from motivic.cues import Cues
 from motivic.events import Event, Occurrence
+from motivic.follow import Follower, Piece, Programme
 from motivic.idle import Idle
 from motivic.levels import Levels
 from motivic.lines import Lines
@@ -49,6 +50,7 @@ class Analyzer:
         self._said: list[Event] = []
         self._seq = 0
         self._library = Library(config.motives, self._said.append)
+        self._programme = Programme()
         self._cues = Cues(config.motives, self.dropped)
         self._pipeline = Pipeline(config, self._new_stages(), self._said.append, self.dropped)
 
@@ -57,6 +59,7 @@ class Analyzer:
         config, emit = self._config, self._said.append
         miner = Miner(config.miner, self.dropped)
         return (
+            Follower(self._programme, emit),
             Lines(config.lines, emit),
             phrases := Phrases(config.phrases, emit),
             Patterns(miner),
@@ -129,6 +132,10 @@ class Analyzer:
     ) -> int:
         """Learn a motive from one line of notes, and return its id. Raises ValueError if unfit."""
         return self._library.teach(name, notes, lengths, drum=drum)
+
+    def follow(self, piece: Piece) -> None:
+        """Add a piece to the programme. Raises ValueError if its name is taken."""
+        self._programme.add(piece)
 
     def catalog(self) -> Catalog:
         return self._library.catalog()

@@ -29,4 +29,15 @@ class Name(Request, frozen=True, kw_only=True):
     name: Annotated[str, Meta(max_length=100, pattern=r"\S")]
 
 
-Command: TypeAlias = Reset | Sensitivity | Name
+class Locate(Request, frozen=True, kw_only=True):
+    """Say where the player is about to play: at a `marker`, or `at` so many seconds into the file.
+
+    Without a `piece`, it is in the one that is being played, or else the first.
+    """
+
+    piece: str | None = None
+    marker: str | None = None
+    at: Annotated[float, Meta(ge=0)] = 0.0
+
+
+Command: TypeAlias = Reset | Sensitivity | Name | Locate

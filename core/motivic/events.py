@@ -178,6 +178,33 @@ class Levels(Played, frozen=True, kw_only=True):
     loudness: float
 
 
+class Marker(Stamped, frozen=True, kw_only=True):
+    """The player has reached the marker that is `at` seconds into the file of this `piece`.
+
+    `number` is its place among that file's markers, from 1.
+    """
+
+    piece: str
+    number: int
+    name: str
+    at: float
+
+
+class Position(Stamped, frozen=True, kw_only=True):
+    """The player is `at` seconds into the file of this `piece`, or was when last found.
+
+    `tempo` is above 1 when faster than the file. `confidence` is from 0 to 1, and under a half when
+    the place is lost. The marker called `next` is `next_in` seconds away; both are null if none is.
+    """
+
+    piece: str
+    at: float
+    tempo: float
+    confidence: float
+    next: str | None
+    next_in: float | None
+
+
 class RankedMotive(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     """A motive in the summary. `hearings` describes each of its `occurrences`."""
 
@@ -211,6 +238,8 @@ Event: TypeAlias = (
     | Cycle
     | Forgotten
     | Levels
+    | Marker
+    | Position
     | Summary
 )
 Emit: TypeAlias = Callable[[Event], None]

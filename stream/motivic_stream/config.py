@@ -34,6 +34,8 @@ class Config(motivic.Config, frozen=True):
     monitor: Annotated[int, Meta(ge=0, le=65535)] | bool = False
     """Whether to serve the monitor page, or the port to serve it on."""
     named_motives: dict[str, Path] = {}  # noqa: RUF012 (msgspec copies it)
+    follow: tuple[Path, ...] = ()
+    """The pieces to follow, as MIDI files with markers."""
     input: InputSettings = InputSettings()
     mqtt: MqttSettings = MqttSettings()
     embedded: EmbeddedSettings = EmbeddedSettings()

@@ -40,6 +40,10 @@ def cycle(phase):
     return events.Cycle(id=4, phase=phase, period=3, rounds=8, **WHO)
 
 
+def marker(name):
+    return events.Marker(source="piano", t=NOW, piece="sonata", number=3, name=name, at=12.5)
+
+
 def levels(**fields):
     own = {"familiarity": 1, "surprise": 0, "progress": 0.5, "density": 5, "loudness": 0.25}
     return events.Levels(**WHO | own | fields)

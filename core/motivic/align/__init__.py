@@ -3,7 +3,7 @@
 A `model` is what is sought, and a `history` what has been played. `openings` says where an
 `alignment` of the two is worth starting, `steps` scores it note by note, and a `match` is its
 result. Evidence is in nats: the log of how much likelier the notes are if the model is being played
-than by chance.
+than by chance. `texture` does the same for a whole piece, chord by chord.
 """
 
 from motivic.align.alignment import Alignment

@@ -101,17 +101,22 @@ def step(
     played = abs(heard.onset - before.onset)
     written = abs(model.onsets[place] - model.onsets[cell.place])
     due = written * cell.played / cell.written + JITTER
-    deviation = log((played + JITTER) / due) / SPREAD
-    mistiming = 2 * log(1 + deviation * deviation / 3)  # Student's t, 3 degrees of freedom
+    off_time = mistiming((played + JITTER) / due, SPREAD)
     chance += 2.5 * SPREAD * due * heard.rate  # the width of that curve, by the pitch's rate
-    evidence -= log(chance) + mistiming
+    evidence -= log(chance) + off_time
     if evidence <= least:
         return None
-    errors += cell.errors + missing + (TIMING_ERROR * (mistiming - 1) if mistiming > 1 else 0)
+    errors += cell.errors + missing + (TIMING_ERROR * (off_time - 1) if off_time > 1 else 0)
     played += cell.played * PACE_MEMORY + TICK
     written += cell.written * PACE_MEMORY + TICK
     key = shift if shift == cell.shift else cell.key
     return Cell(place, heard, evidence, errors, shift, key, played, written, cell)
+
+
+def mistiming(ratio: float, spread: float) -> float:
+    """What a wait costs that is this many times its due: Student's t, 3 degrees of freedom."""
+    deviation = log(ratio) / spread
+    return 2 * log(1 + deviation * deviation / 3)
 
 
 def _instead(cell: Cell, heard: Heard) -> Cell:

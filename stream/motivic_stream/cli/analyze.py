@@ -15,7 +15,7 @@ from pathlib import Path
 
 import msgspec
 
-from motivic import Analyzer, Collector, Config, Event
+from motivic import Analyzer, Collector, Config, Event, follow
 from motivic_stream.cli import options
 from motivic_stream.config import typed_path
 from motivic_stream.errors import MotivicError
@@ -24,6 +24,7 @@ from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.progress import Progress
 from motivic_stream.reports.saving import destinations, save
 from motivic_stream.reports.text import report
+from motivic_stream.storage.rehearsals import read_programme
 from motivic_stream.storage.themes import Theme, read_theme
 from motivic_stream.text import legible
 
@@ -49,14 +50,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--metre", action="store_true", help="trust the file's bar lines, and use beat")
     add("--motive", action="append", metavar="[NAME=]FILE", help="know this tune by name")
+    options.add_follow(parser)
     options.add_config(parser)
 
 
 def run(args: Namespace) -> int:
     config, progress, failed = options.configure(args), Progress(len(args.files)), False
     themes = [read_theme(*named, config) for named in config.named_motives.items()]
+    programme = read_programme(config.follow)
     pictures = destinations(args.html, args.files, ".html")
-    marked = destinations(args.markers, args.files, ".marked.mid")
+    marked = destinations(args.markers, args.files, ".marked.mid", config.follow)
     if set(pictures.values()) & set(marked.values()):
         raise MotivicError("--html and --markers name the same file")
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -66,7 +69,7 @@ def run(args: Namespace) -> int:
     for index, path in enumerate(args.files):
         kept: list[Event] = []
         try:
-            for share, said in _analyse(path, config, themes, args.metre):
+            for share, said in _analyse(path, config, themes, programme, args.metre):
                 if streams:
                     sys.stdout.buffer.write(encoder.encode_lines(said))
                 if reports:
@@ -90,7 +93,7 @@ def run(args: Namespace) -> int:
 
 
 def _analyse(
-    path: Path, config: Config, themes: list[Theme], metre: bool
+    path: Path, config: Config, themes: list[Theme], programme: list[follow.Piece], metre: bool
 ) -> Iterator[tuple[float, list[Event]]]:
     """The file's events in batches, each with the share of the file that is done."""
     messages = read_midi(path, metre=metre)
@@ -98,6 +101,8 @@ def _analyse(
     analyzer = Analyzer(config, source=source, run=run, collector=Collector())
     for theme in themes:
         theme.teach(analyzer)
+    for followed in programme:
+        analyzer.follow(followed)
     feed = analyzer.feed
     for start in range(0, len(messages), BATCH):
         batch = messages[start : start + BATCH]

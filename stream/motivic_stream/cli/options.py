@@ -57,6 +57,16 @@ def add_broker(parser: ArgumentParser, default: str, name: str) -> None:
     parser.add_argument("--name", metavar="SOURCE", help=f"the name in topics (default: {name})")
 
 
+def add_follow(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--follow",
+        action="append",
+        type=typed_path,
+        metavar="FILE",
+        help="fire the markers of a rehearsal or a score as it is played; may be repeated",
+    )
+
+
 def add_outputs(parser: ArgumentParser, name: str) -> None:
     """The options of every command that runs the live path."""
     add_config(parser)
@@ -85,6 +95,7 @@ def add_outputs(parser: ArgumentParser, name: str) -> None:
         help="serve the monitor page on loopback, on TCP port N if one is given",
     )
     add("--quiet", action="store_true", help="print no cues in the terminal")
+    add_follow(parser)
     add = parser.add_argument_group("memory").add_argument
     add(
         "--motive",
@@ -108,6 +119,7 @@ def configure(args: Namespace) -> Config:
         name=name,
         osc=tuple(dict.fromkeys([*config.osc, *(option("osc") or ())])),
         plugins=(*config.plugins, *(option("plugin") or ())),
+        follow=tuple(dict.fromkeys([*config.follow, *(option("follow") or ())])),
         memory=option("memory"),
         record=option("record"),
         monitor=option("monitor"),

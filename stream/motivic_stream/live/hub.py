@@ -19,6 +19,7 @@ from motivic_stream.outputs import Output
 from motivic_stream.outputs.mqtt import Mqtt
 from motivic_stream.storage.memory import Memory
 from motivic_stream.storage.recorder import Recorder
+from motivic_stream.storage.rehearsals import read_programme
 from motivic_stream.storage.themes import read_theme
 
 STATE_SECONDS = 1.0
@@ -38,6 +39,7 @@ class Hub:
         self._themes = [read_theme(*named, config) for named in config.named_motives.items()]
         for theme in self._themes:
             theme.teach(Analyzer(config))  # an unfit one is refused now, not when a source comes
+        self._programme = read_programme(config.follow)
         self._meters: dict[Performer, HealthMeter] = {}
         self._timers: dict[Performer, asyncio.TimerHandle] = {}
         self._losses = Losses()
@@ -68,6 +70,8 @@ class Hub:
             self.memory.restore(analyzer)
         for theme in self._themes:
             theme.teach(analyzer)
+        for piece in self._programme:
+            analyzer.follow(piece)
         return analyzer
 
     def _wind_timer(self, performer: Performer) -> None:

@@ -8,19 +8,20 @@ from motivic.events import Phase
 from motivic.settings import Settings
 
 Level: TypeAlias = Literal["familiarity", "surprise", "progress", "density", "loudness"]
-Trigger: TypeAlias = Literal["segment", "phrase", "silence", "cycle"]
+Trigger: TypeAlias = Literal["segment", "phrase", "silence", "cycle", "marker"]
 Number: TypeAlias = Annotated[int, Meta(ge=0, le=127)]
 Channel: TypeAlias = Annotated[int, Meta(ge=1, le=16)]
 
 
 class CueRule(Settings, frozen=True, kw_only=True):
-    """Sends the cue `on` as a note or a controller: of any source and motive, or of those named."""
+    """Sends the cue `on` as a note or a controller: of any source, motive and marker, or one."""
 
     on: Literal[Trigger, Phase, Level]
     note: Number | None = None
     controller: Number | None = None
     channel: Channel | None = None
     motive: str | None = None
+    marker: str | None = None
     source: str | None = None
 
     def __post_init__(self) -> None:
@@ -30,6 +31,8 @@ class CueRule(Settings, frozen=True, kw_only=True):
             raise ValueError(f"`{self.on}` is a steady value, so it needs `controller`")
         if self.motive is not None and self.on not in get_args(Phase):
             raise ValueError(f"`motive` goes with a motive's phase, not with `{self.on}`")
+        if self.marker is not None and self.on != "marker":
+            raise ValueError(f'`marker` goes with `on = "marker"`, not with `{self.on}`')
 
 
 class CueSettings(Settings, frozen=True, kw_only=True):
@@ -45,6 +48,7 @@ class CueSettings(Settings, frozen=True, kw_only=True):
         CueRule(on="begun", note=39),
         CueRule(on="completed", note=40),
         CueRule(on="cycle", note=41),
+        CueRule(on="marker", note=42),
         CueRule(on="familiarity", controller=102),
         CueRule(on="surprise", controller=103),
         CueRule(on="progress", controller=104),

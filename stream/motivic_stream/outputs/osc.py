@@ -1,4 +1,4 @@
-"""Events as OSC over UDP: the address is the topic, and every argument is a number.
+"""Events as OSC over UDP: the address is the topic, and every argument but a name is a number.
 
 Times go out as delays, since a 32-bit float cannot hold the stream's clock after a few days.
 """
@@ -27,13 +27,15 @@ LEVELS = ("segment", "phrase")
 MOTIVE_PHASES = get_args(events.Phase)
 CYCLE_PHASES = ("started", "changed", "ended")
 ACCOMPANIMENT = -1
+WHOLE_SOURCE = 0, ACCOMPANIMENT
+"""The channel and the line of an event that has neither."""
 LOOKUP_PERIOD = 10.0
 """Seconds between look-ups of the host, which may boot later or change its address."""
 
 
-def arguments(event: Event) -> list[float] | None:
-    """An event's OSC arguments, each always an int or always a float; None if it is not sent."""
-    rest: list[float]
+def arguments(event: Event) -> list[float | str] | None:
+    """An event's OSC arguments, each always of one type; None if it is not sent."""
+    rest: list[float | str]
     match event:
         case events.Note():
             rest = [event.pitch, event.velocity]
@@ -55,8 +57,13 @@ def arguments(event: Event) -> list[float] | None:
         case events.Forgotten():
             rest = [event.id]
         case events.Levels():
-            values = event.familiarity, event.surprise, event.progress, event.density
-            rest = [*map(float, values), float(event.loudness)]
+            levels = event.familiarity, event.surprise, event.progress, event.density
+            rest = [*map(float, levels), float(event.loudness)]
+        case events.Marker():
+            return [*WHOLE_SOURCE, event.number, float(event.at), event.name, event.piece]
+        case events.Position():
+            values = event.at, event.tempo, event.confidence, event.next_in
+            return [*WHOLE_SOURCE, *[-1.0 if value is None else float(value) for value in values]]
         case _:
             return None
     return [event.channel, ACCOMPANIMENT if event.line is None else event.line, *rest]

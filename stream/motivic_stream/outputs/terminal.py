@@ -95,7 +95,7 @@ def _is_shown(event: Event) -> bool:
             return event.level == "phrase" and event.line == 0
         case events.Motive():
             return event.phase in ("discovered", "completed")
-    return isinstance(event, events.Cycle | events.Summary)
+    return isinstance(event, events.Cycle | events.Marker | events.Summary)
 
 
 def _describe(event: Event) -> tuple[str, str]:
@@ -107,6 +107,8 @@ def _describe(event: Event) -> tuple[str, str]:
             names = note_names([pitch for _, pitch in event.notes], event.channel, limit=8)
             detail = f"{news:<10}  {names}  {changes(event.variation)}"
             return motive_title(event.id, event.name), detail.rstrip()
+        case events.Marker():
+            return "Marker", printable(f"{event.name}  ({event.piece})")
         case events.Cycle():
             size = f"{counted(event.period, 'note')}, {counted(event.rounds, 'round')}"
             return "Ostinato", f"{event.phase:<10}  {size}"

@@ -11,7 +11,9 @@ SIGNATURE = b"Marked by Motivic"
 HEAD_BYTES = 256
 
 
-def destinations(target: Path | None, inputs: Sequence[Path], suffix: str) -> dict[Path, Path]:
+def destinations(
+    target: Path | None, inputs: Sequence[Path], suffix: str, also_read: Sequence[Path] = ()
+) -> dict[Path, Path]:
     """Each input's output: `target` is the file or, if it is one or must hold several, a folder."""
     if target is None:
         return {}
@@ -20,7 +22,7 @@ def destinations(target: Path | None, inputs: Sequence[Path], suffix: str) -> di
         if is_folder and target.exists() and not target.is_dir():
             raise MotivicError(f"{target}: several files need a folder, and this is a file")
         sources: dict[Path, Path] = {}
-        identities = {_identity(path) for path in inputs if os.access(path, os.F_OK)}
+        identities = {_identity(path) for path in (*inputs, *also_read) if os.access(path, os.F_OK)}
         for path in inputs:
             output = target / (path.stem + suffix) if is_folder else target
             if (other := sources.setdefault(output, path)) != path:
@@ -39,7 +41,7 @@ def _identity(path: Path) -> tuple[int, int]:
 
 def _check_replaceable(output: Path, inputs: set[tuple[int, int]]) -> None:
     if _identity(output) in inputs:
-        raise MotivicError(f"{output} is one of the files to analyse, so it will not be replaced")
+        raise MotivicError(f"{output} is one of the files to analyse or follow, so it will not be replaced")
     if output.is_file():
         with output.open("rb") as file:
             head = file.read(HEAD_BYTES)

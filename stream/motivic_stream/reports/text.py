@@ -8,7 +8,7 @@ from motivic_stream.text import printable
 from motivic_stream.wording import changes, clock, counted, motive_title, note_names
 
 MAP_COLUMNS = 64
-MOTIVES_SHOWN, HEARINGS_SHOWN, OSTINATOS_SHOWN = 12, 8, 8
+MOTIVES_SHOWN, HEARINGS_SHOWN, OSTINATOS_SHOWN, MARKERS_SHOWN = 12, 8, 8, 40
 PHRASES_SPELT_OUT = 40
 """With more phrases than this in a channel, only their times are listed."""
 PHRASE_NOTES, TIMES_A_LINE = 14, 8
@@ -25,7 +25,7 @@ def headline(piece: Piece) -> str:
 def report(piece: Piece, *, everything: bool = False) -> str:
     """Unless `everything` is asked for, long lists are cut short."""
     title = f"{printable(piece.summary.source)}: {headline(piece)}"
-    sections = (_form, _motives, _ostinatos, _phrases)
+    sections = (_form, _markers, _motives, _ostinatos, _phrases)
     parts = [title, *("\n".join(section(piece, everything)) for section in sections)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
@@ -42,6 +42,16 @@ def _form(piece: Piece, everything: bool) -> Iterator[str]:
             first, last = int(notes[0][0] * scale), int(notes[-1][0] * scale)
             row[first : last + 1] = "#" + "=" * (last - first)
         yield f"  {motive_title(motive.id, None):<12}{''.join(row)}"
+
+
+def _markers(piece: Piece, everything: bool) -> Iterator[str]:
+    fired = [event for event in piece.events if type(event) is events.Marker]
+    if fired:
+        yield "Markers"
+    for marker in fired[: None if everything else MARKERS_SHOWN]:
+        yield f"  {clock(marker.t):>9}  {printable(f'{marker.name}  ({marker.piece})')}"
+    if not everything and len(fired) > MARKERS_SHOWN:
+        yield f"    and {len(fired) - MARKERS_SHOWN} more, until {clock(fired[-1].t)}"
 
 
 def _motives(piece: Piece, everything: bool) -> Iterator[str]:

@@ -6,7 +6,7 @@ import pytest
 
 from motivic_stream.outputs.cue_board import CueBoard
 from motivic_stream.outputs.cue_settings import CueRule, CueSettings
-from tests.stream.samples import boundary, cycle, levels, motive
+from tests.stream.samples import boundary, cycle, levels, marker, motive
 
 
 def hear(board, *said, now=0):
@@ -26,6 +26,13 @@ def test_begun_is_held_until_the_last_motive_under_way_is_closed():
     hear(board, motive("begun", id=1), motive("begun", id=2))
     assert list(board.advance(1000)) == hear(board, motive("abandoned", id=1)) == []
     assert hear(board, motive("completed", id=2)) == [(0x80, 39, 0), (0x90, 40, 95)]
+
+
+def test_a_marker_can_have_a_note_of_its_own():
+    rules = CueRule(on="marker", note=42), CueRule(on="marker", marker="Coda", note=60)
+    board = CueBoard(CueSettings(rules=rules))
+    assert hear(board, marker("Trio")) == [(0x90, 42, 127)]
+    assert hear(board, marker("Coda"))[-1] == (0x90, 60, 127)
 
 
 def test_a_new_run_ends_what_its_source_had_begun():

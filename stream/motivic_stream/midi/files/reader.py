@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from mido import MidiFile
@@ -9,7 +10,7 @@ from mido import MidiFile
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi.files.chunks import split_chunks
 from motivic_stream.midi.files.timing import Timed, play
-from motivic_stream.midi.files.tracks import copy_track, read_track
+from motivic_stream.midi.files.tracks import Track, copy_track, read_track
 
 MAX_FILE_BYTES = 8 * 2**20
 """Half an hour of dense concert piano, with pedal, takes about 0.2 MiB."""
@@ -24,10 +25,15 @@ def read_midi(path: Path, *, metre: bool = False) -> list[Timed]:
     time-signature message.
     """
     with _contents(path) as data:
-        kind, division, bodies = split_chunks(data)
-        tracks = [read_track(body, number) for number, body in enumerate(bodies, 1)]
-        pieces = [[track] for track in tracks] if kind == ONE_AFTER_ANOTHER else [tracks]
-        return play(pieces, division, metre)
+        return play(*_pieces(data), metre)
+
+
+def read_marked_midi(path: Path) -> tuple[list[Timed], list[Timed]]:
+    """The file's messages, and the bytes of its markers' texts, timed likewise."""
+    with _contents(path) as data:
+        pieces, division = _pieces(data)
+        marked = [[replace(track, messages=track.markers) for track in each] for each in pieces]
+        return play(pieces, division, metre=False), play(marked, division, metre=False)
 
 
 def load_midi(path: Path) -> MidiFile:
@@ -36,6 +42,13 @@ def load_midi(path: Path) -> MidiFile:
         kind, division, bodies = split_chunks(data)
         tracks = [copy_track(body, number) for number, body in enumerate(bodies, 1)]
         return MidiFile(type=kind or int(len(tracks) > 1), ticks_per_beat=division, tracks=tracks)
+
+
+def _pieces(data: bytes) -> tuple[list[list[Track]], int]:
+    """The tracks that play together, and the file's unit of time."""
+    kind, division, bodies = split_chunks(data)
+    tracks = [read_track(body, number) for number, body in enumerate(bodies, 1)]
+    return [[track] for track in tracks] if kind == ONE_AFTER_ANOTHER else [tracks], division
 
 
 @contextmanager

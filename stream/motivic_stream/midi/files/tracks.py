@@ -16,6 +16,8 @@ from mido.midifiles.midifiles import read_byte, read_message, read_variable_int
 
 SYSEX, ESCAPE, META = 0xF0, 0xF7, 0xFF
 END, TEMPO, TIME_SIGNATURE = 0x2F, 0x51, 0x58
+MARKERS = 0x06, 0x07
+"""Some programs save their markers as cue points."""
 PROGRAM_CHANGE = 0xC0
 """Below this status, a message's first data byte says which key or controller is meant."""
 UNDEFINED = (0xF4, 0xF5, 0xF9, 0xFD)
@@ -29,6 +31,7 @@ class Track:
     messages: list[tuple[int, bytes]] = field(default_factory=list)
     tempos: list[tuple[int, int]] = field(default_factory=list)
     signatures: list[tuple[int, MetaMessage]] = field(default_factory=list)
+    markers: list[tuple[int, bytes]] = field(default_factory=list)
     length: int = 0
 
 
@@ -47,6 +50,8 @@ def read_track(body: bytes, number: int) -> Track:
                 track.tempos.append((tick, tempo))
             elif status == META and data[0] == TIME_SIGNATURE and _is_a_metre(data[1:]):
                 track.signatures.append((tick, build_meta_message(TIME_SIGNATURE, data[1:])))
+            elif status == META and data[0] in MARKERS:
+                track.markers.append((tick, data[1:]))
     track.length = tick
     return track
 

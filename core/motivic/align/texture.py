@@ -1,0 +1,103 @@
+"""Aligns whole chords with a texture: all the notes of a piece, where a model is one line of them.
+
+A set of pitches is one integer, with a bit for each. Two players never divide a rolled chord or an
+ornament in the same way, so pitches that have been passed may still come for a moment.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+
+from motivic.align.steps import mistiming
+
+RIGHT, EXTRA, MISSING = 3.0, 1.4, 1.3
+"""The evidence for each note that is in the texture, and against each that is added or left out."""
+CHORD_SECONDS, LINGER = 0.035, 0.15
+"""Notes this near form a chord, and those of a chord this near may come after it."""
+AHEAD = 6
+"""A stroke is looked for in so many chords."""
+SPREAD, JITTER, PACE_MEMORY = 0.25, 0.13, 0.8
+"""As in `steps.py`, but between two players, who differ more than two hearings do."""
+MOST_MISTIMING, MOST_STRETCH = 5.0, 2.5
+"""However long a pause is, it costs this much, and counts as this many times its due wait."""
+
+
+class Texture:
+    """Its chords are known by their places, from 0."""
+
+    def __init__(self, notes: Iterable[tuple[float, int]]) -> None:
+        self.onsets: list[float] = []
+        self.chords: list[int] = []
+        for onset, pitch in sorted(notes):
+            if not self.onsets or onset - self.onsets[-1] > CHORD_SECONDS:
+                self.onsets.append(onset)
+                self.chords.append(0)
+            self.chords[-1] |= 1 << pitch
+        self.lingering = [
+            reduce(or_, self.chords[bisect_right(self.onsets, onset - LINGER) : place + 1])
+            for place, onset in enumerate(self.onsets)
+        ]
+        """For each chord, its pitches and those of the chords just before it."""
+
+    def place_at(self, time: float) -> int:
+        """That of the last chord to have begun by then; -1 before the first."""
+        return bisect_right(self.onsets, time) - 1
+
+
+@dataclass(slots=True, eq=False)
+class Track:
+    """The best way found of reaching one chord of a texture."""
+
+    texture: Texture
+    since: int
+    began: float
+    """The place before the first chord that it could take, and when it was taken up."""
+    place: int
+    reached: float
+    """When."""
+    evidence: float
+    waiting: int = 0
+    """The pitches of its latest chords that have not been played."""
+    played: float = 0.0
+    written: float = 0.0
+    """The recent steps' seconds, as played and in the texture."""
+
+    @classmethod
+    def before(cls, texture: Texture, place: int, t: float, evidence: float) -> "Track":
+        """One that is about to reach this place."""
+        return cls(texture, place - 1, t, place - 1, t, evidence)
+
+    @property
+    def pace(self) -> float:
+        """Above 1 when slower than the texture."""
+        return (self.played + JITTER) / (self.written + JITTER)
+
+    def hear(self, stroke: int, onset: float) -> Iterator["Track"]:
+        """Each way of taking the stroke: as more of this chord, or as one of the next.
+
+        Every note counts as added, and every pitch passed as missing, until the two are paired.
+        """
+        texture, place, waiting = self.texture, self.place, self.waiting
+        origin, onsets, chords = (texture, self.since, self.began), texture.onsets, texture.chords
+        wait, paired = onset - self.reached, RIGHT + EXTRA + MISSING
+        evidence = self.evidence - EXTRA * stroke.bit_count()
+        stay = evidence + paired * (stroke & waiting).bit_count() * (wait < LINGER)
+        yield Track(
+            *origin, place, self.reached, stay, waiting & ~stroke, self.played, self.written
+        )
+        for later in range(place + 1, min(place + 1 + AHEAD, len(chords))):
+            chord = chords[later]
+            evidence -= MISSING * chord.bit_count()
+            waiting = chord | waiting & texture.lingering[later]
+            if stroke & chord:
+                total = evidence + paired * (stroke & waiting).bit_count()
+                played = written = 0.0
+                if place > self.since:
+                    written = onsets[later] - onsets[place]
+                    due = written * self.pace + JITTER
+                    total -= min(MOST_MISTIMING, mistiming((wait + JITTER) / due, SPREAD))
+                    played = min(wait, MOST_STRETCH * due) + self.played * PACE_MEMORY
+                    written += self.written * PACE_MEMORY
+                yield Track(*origin, later, onset, total, waiting & ~stroke, played, written)

@@ -1,0 +1,36 @@
+"""Pieces to follow, given as MIDI files with markers: rehearsals, or scores."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from motivic.follow import Piece, Programme
+from motivic_stream.errors import MotivicError
+from motivic_stream.midi.codes import NOTE_ON
+from motivic_stream.midi.files import read_marked_midi
+from motivic_stream.text import legible
+
+LONGEST_MARKER = 1000
+"""In bytes."""
+
+
+def read_programme(paths: Iterable[Path]) -> list[Piece]:
+    """Each piece is called by its file's stem."""
+    programme = Programme()
+    for path in paths:
+        messages, markers = read_marked_midi(path)
+        notes = [(t, data[1]) for t, data in messages if data[0] & 0xF0 == NOTE_ON and data[2]]
+        try:
+            programme.add(Piece(legible(path.stem), notes, _as_text(markers)))
+        except ValueError as error:
+            raise MotivicError(f"{path} cannot be followed: {error}") from None
+    return list(programme.values())
+
+
+def _as_text(markers: list[tuple[float, bytes]]) -> list[tuple[float, str]]:
+    """A MIDI file does not name its encoding, but one program wrote all of its markers."""
+    import chardet  # only here, since it is slow to load
+
+    if any(len(data) > LONGEST_MARKER for _, data in markers):
+        raise ValueError(f"a marker is longer than {LONGEST_MARKER} bytes")
+    encoding = chardet.detect(b"\n".join([data for _, data in markers]))["encoding"] or "utf-8"
+    return [(t, data.decode(encoding, "replace").replace("\0", "").strip()) for t, data in markers]
