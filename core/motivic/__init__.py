@@ -2,7 +2,7 @@
 
 A note flows in this order, as the table in `analyzer.py` lists:
 
-    notes -> lines -> phrases -> descriptions -> miner -> ostinatos -> motives -> levels -> cues
+    notes -> follow -> lines -> phrases -> miner -> ostinatos -> motives -> form -> levels -> cues
 """
 
 from motivic import events

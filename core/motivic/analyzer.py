@@ -10,8 +10,9 @@ from motivic.catalog import Catalog
 from motivic.commands import Command, Name, Reset, Sensitivity
 from motivic.config import Config
 from motivic.cues import Cues
-from motivic.events import Event, Occurrence
+from motivic.events import Event, Occurrence, Section
 from motivic.follow import Follower, Piece, Programme
+from motivic.form import Form, Repertoire
 from motivic.idle import Idle
 from motivic.levels import Levels
 from motivic.lines import Lines
@@ -50,6 +51,7 @@ class Analyzer:
         self._said: list[Event] = []
         self._seq = 0
         self._library = Library(config.motives, self._said.append)
+        self._repertoire = Repertoire(frozen=config.motives.frozen)
         self._programme = Programme()
         self._cues = Cues(config.motives, self.dropped)
         self._pipeline = Pipeline(config, self._new_stages(), self._said.append, self.dropped)
@@ -65,6 +67,7 @@ class Analyzer:
             Patterns(miner),
             Ostinatos(self._library.cycle_ids, emit),
             Motives(config.motives, miner.memory, self._library, emit),
+            Form(self._repertoire, emit),
             Levels(config.levels_rate, miner.memory, phrases.progress, emit),
             Idle(config.idle_reset, self._start_afresh),
         )
@@ -76,7 +79,12 @@ class Analyzer:
     @property
     def catalog_revision(self) -> int:
         """Changes whenever the catalog does, which no event need tell of."""
-        return self._library.revision
+        return self._library.revision + self._repertoire.revision
+
+    @property
+    def section(self) -> Section | None:
+        """The event of the section that the music is in, under the name that it has now."""
+        return self._repertoire.present
 
     def feed(self, message: Sequence[int], t: float) -> list[Event]:
         """Take one whole MIDI message."""
@@ -116,7 +124,7 @@ class Analyzer:
         return self._flush()
 
     def reset(self, t: float) -> list[Event]:
-        """Forget all but the named motives."""
+        """Forget all but the named motives and sections."""
         return self.obey(Reset(), t)
 
     def set_sensitivity(self, sensitivity: float) -> None:
@@ -138,11 +146,13 @@ class Analyzer:
         self._programme.add(piece)
 
     def catalog(self) -> Catalog:
-        return self._library.catalog()
+        sections, next_id = self._repertoire.catalog(), self._repertoire.next_id
+        return replace(self._library.catalog(), sections=sections, next_section_id=next_id)
 
     def restore(self, catalog: Catalog) -> None:
         """Take over an earlier run's catalog, before any note and before `teach`."""
         self._library.restore(catalog)
+        self._repertoire.restore(catalog.sections, catalog.next_section_id)
 
     def _obey(self, command: Command) -> None:
         for stage in self._pipeline.stages:
@@ -156,6 +166,7 @@ class Analyzer:
     def _start_afresh(self) -> None:
         self._pipeline.close()
         self._library.forget_unnamed(self._pipeline.now)
+        self._repertoire.forget_unnamed()
         self._pipeline.use(self._new_stages())
 
     def _flush(self) -> list[Event]:

@@ -21,8 +21,23 @@ class KnownMotive(msgspec.Struct, frozen=True, kw_only=True):
     salience: float
 
 
+class KnownSection(msgspec.Struct, frozen=True, kw_only=True):
+    """A section by its first statement, which took so many `seconds`.
+
+    `notes` has all the notes of its first 256 chords. They are stored, but not published.
+    """
+
+    id: int
+    name: str | None = None
+    count: int
+    seconds: float
+    notes: Occurrence = ()
+
+
 class Catalog(msgspec.Struct, frozen=True, kw_only=True):
-    """The motives known now, and the id that the next one will get."""
+    """The motives and the sections known now, and the id that the next of each will get."""
 
     next_id: int = 1
     motives: tuple[KnownMotive, ...] = ()
+    next_section_id: int = 1
+    sections: tuple[KnownSection, ...] = ()

@@ -1,6 +1,6 @@
 """Everything that an analyzer can be told to do. Over MQTT, each is a request's payload."""
 
-from typing import Annotated, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 from msgspec import Meta
@@ -13,7 +13,7 @@ class Request(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 
 
 class Reset(Request, frozen=True, kw_only=True):
-    """Forget all but the named motives. The payload may be empty."""
+    """Forget all but the named motives and sections. The payload may be empty."""
 
 
 class Sensitivity(Request, frozen=True, kw_only=True):
@@ -23,10 +23,11 @@ class Sensitivity(Request, frozen=True, kw_only=True):
 
 
 class Name(Request, frozen=True, kw_only=True):
-    """Name a motive in the catalog, which is then never forgotten."""
+    """Name a motive or a section in the catalog, which is then never forgotten."""
 
     id: int
     name: Annotated[str, Meta(max_length=100, pattern=r"\S")]
+    of: Literal["motive", "section"] = "motive"
 
 
 class Locate(Request, frozen=True, kw_only=True):

@@ -178,6 +178,22 @@ class Levels(Played, frozen=True, kw_only=True):
     loudness: float
 
 
+class Section(Stamped, frozen=True, kw_only=True):
+    """The music has been in this section `since` that time, and is until the next such event.
+
+    `count` is of its statements so far. `earlier` is when the statement that it repeats began, or
+    null if none did in this run. `tempo` and `transposition` compare it with that one.
+    """
+
+    id: int
+    name: str | None = None
+    count: int
+    since: float
+    earlier: float | None
+    tempo: float
+    transposition: int
+
+
 class Marker(Stamped, frozen=True, kw_only=True):
     """The player has reached the marker that is `at` seconds into the file of this `piece`.
 
@@ -238,6 +254,7 @@ Event: TypeAlias = (
     | Cycle
     | Forgotten
     | Levels
+    | Section
     | Marker
     | Position
     | Summary

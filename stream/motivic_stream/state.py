@@ -3,8 +3,10 @@
 from typing import TypeAlias
 
 import msgspec
+from msgspec.structs import replace
 
 from motivic.catalog import Catalog
+from motivic.events import Section
 
 
 class Input(msgspec.Struct, frozen=True, kw_only=True):
@@ -25,5 +27,18 @@ class Health(msgspec.Struct, frozen=True, kw_only=True):
     dropped: dict[str, int]
 
 
-State: TypeAlias = Input | Health | Catalog
-TOPICS: dict[type[State], str] = {Input: "input", Health: "health", Catalog: "catalog"}
+class Now(msgspec.Struct, frozen=True, kw_only=True):
+    """Where the music is: the latest `section` event, or null before any and after a reset."""
+
+    section: Section | None = None
+
+
+State: TypeAlias = Input | Health | Catalog | Now
+TOPICS: dict[type[State], str] = {Input: "input", Health: "health", Catalog: "catalog", Now: "now"}
+
+
+def encode_state(state: State) -> bytes:
+    """As it is published. The notes of a programme's sections would be too much to keep sending."""
+    if isinstance(state, Catalog):
+        state = replace(state, sections=tuple([replace(s, notes=()) for s in state.sections]))
+    return msgspec.json.encode(state)

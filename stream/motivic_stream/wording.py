@@ -69,6 +69,15 @@ def motive_title(id: int, name: str | None) -> str:
     return f"Motive {id}" + (f' "{printable(name)}"' if name else "")
 
 
+def section_title(id: int, name: str | None) -> str:
+    return f"Section {id}" + (f' "{printable(name)}"' if name else "")
+
+
+def letters(number: int) -> str:
+    """A for 0, and after Z, AA."""
+    return (letters(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)
+
+
 def changes(variation: Variation) -> str:
     """How an occurrence differs from the first; empty if it hardly does."""
     said = []

@@ -6,7 +6,7 @@ from pathlib import Path
 from motivic import Config
 from motivic.miner import MinerSettings
 from motivic.motives import MotiveSettings
-from tests.benchmarks import melody, motives, phrases, themes
+from tests.benchmarks import form, melody, motives, phrases, themes
 from tests.benchmarks.corpus import read_set
 
 TASKS = {
@@ -14,7 +14,11 @@ TASKS = {
     "phrases": (phrases.score, ["dutch", "hymns-test", "jazz-test"]),
     "melody": (melody.score, ["vienna", "pop-test"]),
 }
-CONCERTS = ["fugues", "mozart", "recitals", "sonatas", "evening"]
+CONCERTS = {
+    "themes": (themes.score, ["fugues", "mozart", "recitals", "sonatas", "evening"]),
+    "sections": (form.score, ["sonatas", "pop"]),
+}
+"""Real performances, which `--human` has nothing to add to."""
 WITHOUT = {
     "variants": Config(motives=MotiveSettings(variants=False)),
     "sections": Config(motives=MotiveSettings(sections=False)),
@@ -32,13 +36,15 @@ def show(title, figures):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds concerts/, motives/, phrases/, melody/")
-    parser.add_argument("--task", choices=[*TASKS, "themes"], action="append")
+    parser.add_argument("--task", choices=TASKS | CONCERTS, action="append")
     parser.add_argument("--human", type=int, metavar="SEED", help="play as a person might")
     parser.add_argument("--ablate", action="store_true", help="also without each mechanism")
     args = parser.parse_args()
-    tasks = args.task or [*TASKS, "themes"]
-    for title in CONCERTS if "themes" in tasks and args.human is None else ():
-        show(f"themes {title}", themes.score(args.data / "concerts" / title))
+    tasks = args.task or TASKS | CONCERTS
+    for task in [task for task in tasks if task in CONCERTS and args.human is None]:
+        score, sets = CONCERTS[task]
+        for title in sets:
+            show(f"{task} {title}", score(args.data / "concerts" / title))
     for task in [task for task in tasks if task in TASKS]:
         score, sets = TASKS[task]
         for title in sets:

@@ -40,6 +40,11 @@ def cycle(phase):
     return events.Cycle(id=4, phase=phase, period=3, rounds=8, **WHO)
 
 
+def section(id, since, earlier=None, **fields):
+    own = {"source": "piano", "t": since + 1.5, "count": 2, "tempo": 1, "transposition": 0}
+    return events.Section(id=id, since=since, earlier=earlier, **own | fields)
+
+
 def marker(name):
     return events.Marker(source="piano", t=NOW, piece="sonata", number=3, name=name, at=12.5)
 

@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
-from operator import or_
+from operator import attrgetter, or_
 
 from motivic.align.steps import mistiming
 
@@ -23,27 +23,28 @@ SPREAD, JITTER, PACE_MEMORY = 0.25, 0.13, 0.8
 MOST_MISTIMING, MOST_STRETCH = 5.0, 2.5
 """However long a pause is, it costs this much, and counts as this many times its due wait."""
 
+EVIDENCE = attrgetter("evidence")
+
 
 class Texture:
     """Its chords are known by their places, from 0."""
 
-    def __init__(self, notes: Iterable[tuple[float, int]]) -> None:
+    def __init__(self, notes: Iterable[tuple[float, int]] = ()) -> None:
         self.onsets: list[float] = []
         self.chords: list[int] = []
-        for onset, pitch in sorted(notes):
-            if not self.onsets or onset - self.onsets[-1] > CHORD_SECONDS:
-                self.onsets.append(onset)
-                self.chords.append(0)
-            self.chords[-1] |= 1 << pitch
-        self.lingering = [
-            reduce(or_, self.chords[bisect_right(self.onsets, onset - LINGER) : place + 1])
-            for place, onset in enumerate(self.onsets)
-        ]
+        self.lingering: list[int] = []
         """For each chord, its pitches and those of the chords just before it."""
+        for onset, pitch in sorted(notes):
+            self.add(onset, 1 << pitch)
 
-    def place_at(self, time: float) -> int:
-        """That of the last chord to have begun by then; -1 before the first."""
-        return bisect_right(self.onsets, time) - 1
+    def add(self, onset: float, pitches: int) -> None:
+        onsets, chords = self.onsets, self.chords
+        if not onsets or onset - onsets[-1] > CHORD_SECONDS:
+            self.lingering.append(reduce(or_, chords[bisect_right(onsets, onset - LINGER) :], 0))
+            onsets.append(onset)
+            chords.append(0)
+        chords[-1] |= pitches
+        self.lingering[-1] |= pitches
 
 
 @dataclass(slots=True, eq=False)
@@ -51,6 +52,8 @@ class Track:
     """The best way found of reaching one chord of a texture."""
 
     texture: Texture
+    shift: int
+    """Semitones from the texture to what is played."""
     since: int
     began: float
     """The place before the first chord that it could take, and when it was taken up."""
@@ -65,22 +68,40 @@ class Track:
     """The recent steps' seconds, as played and in the texture."""
 
     @classmethod
-    def before(cls, texture: Texture, place: int, t: float, evidence: float) -> "Track":
+    def before(
+        cls, texture: Texture, place: int, t: float, evidence: float, shift: int = 0
+    ) -> "Track":
         """One that is about to reach this place."""
-        return cls(texture, place - 1, t, place - 1, t, evidence)
+        return cls(texture, shift, place - 1, t, place - 1, t, evidence)
 
     @property
     def pace(self) -> float:
         """Above 1 when slower than the texture."""
         return (self.played + JITTER) / (self.written + JITTER)
 
+    def in_its_key(self, pitches: int) -> int:
+        return pitches >> self.shift if self.shift >= 0 else pitches << -self.shift
+
+    def goes_on(self, other: "Track") -> bool:
+        """Whether the two were taken up as one."""
+        return (
+            self.began == other.began
+            and self.since == other.since
+            and self.texture is other.texture
+        )
+
     def hear(self, stroke: int, onset: float) -> Iterator["Track"]:
         """Each way of taking the stroke: as more of this chord, or as one of the next.
 
         Every note counts as added, and every pitch passed as missing, until the two are paired.
         """
+        stroke = self.in_its_key(stroke)
         texture, place, waiting = self.texture, self.place, self.waiting
-        origin, onsets, chords = (texture, self.since, self.began), texture.onsets, texture.chords
+        origin, onsets, chords = (
+            (texture, self.shift, self.since, self.began),
+            texture.onsets,
+            texture.chords,
+        )
         wait, paired = onset - self.reached, RIGHT + EXTRA + MISSING
         evidence = self.evidence - EXTRA * stroke.bit_count()
         stay = evidence + paired * (stroke & waiting).bit_count() * (wait < LINGER)
@@ -101,3 +122,25 @@ class Track:
                     played = min(wait, MOST_STRETCH * due) + self.played * PACE_MEMORY
                     written += self.written * PACE_MEMORY
                 yield Track(*origin, later, onset, total, waiting & ~stroke, played, written)
+
+
+def extend(tracks: Iterable[Track], stroke: int, onset: float, most: int) -> list[Track]:
+    """The likeliest ways of going on with this stroke, the best first."""
+    best: dict[tuple[Texture, int, int], Track] = {}
+    for old in tracks:
+        for track in old.hear(stroke, onset):
+            key = track.texture, track.shift, track.place
+            if key not in best or track.evidence > best[key].evidence:
+                best[key] = track
+    return sorted(best.values(), key=EVIDENCE, reverse=True)[:most]
+
+
+def pitch_set(pitches: Iterable[int]) -> int:
+    return sum({1 << pitch for pitch in pitches})
+
+
+def pitches_of(chord: int) -> Iterator[int]:
+    """The lowest first."""
+    while chord:
+        yield (chord & -chord).bit_length() - 1
+        chord &= chord - 1

@@ -7,11 +7,9 @@ quickly after an hour as after a minute. Whenever the place is in doubt, new tra
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
-from heapq import nlargest
 from math import exp, inf
-from operator import attrgetter
 
-from motivic.align.texture import CHORD_SECONDS, Texture, Track
+from motivic.align.texture import CHORD_SECONDS, Texture, Track, extend
 from motivic.follow.programme import OUTLINE, Programme, outlines
 
 BEAM, BEAM_WIDTH = 24, 14.0
@@ -24,8 +22,6 @@ NEAREST = 4
 """Of the places that an outline has in a piece, so many are tried on each side of the player."""
 PAUSE = 2.0
 """After so many seconds without a note, the player may go on anywhere."""
-
-EVIDENCE = attrgetter("evidence")
 
 
 class Search:
@@ -61,13 +57,7 @@ class Search:
         tracks = self._tracks
         if onset == self.resumed or not tracks or tracks[0].evidence < SURE - DOUBT:
             tracks += self._take_up(onset)
-        best: dict[tuple[Texture, int], Track] = {}
-        for old in tracks:
-            for track in old.hear(stroke, onset):
-                key = track.texture, track.place
-                if key not in best or track.evidence > best[key].evidence:
-                    best[key] = track
-        self._keep(nlargest(BEAM, best.values(), key=EVIDENCE))
+        self._keep(extend(tracks, stroke, onset, BEAM))
 
     def _keep(self, tracks: list[Track]) -> None:
         most = tracks[0].evidence

@@ -9,7 +9,7 @@ from math import inf
 from operator import attrgetter
 
 from motivic import events
-from motivic.align.texture import Track
+from motivic.align.texture import Track, pitch_set
 from motivic.commands import Command, Locate
 from motivic.follow.programme import Piece, Programme
 from motivic.follow.search import Search
@@ -42,7 +42,7 @@ class Follower(Stage):
 
     def hear(self, moment: Moment) -> None:
         if self._programme:
-            stroke = sum({1 << note.pitch for note in moment.notes})
+            stroke = pitch_set([note.pitch for note in moment.notes])
             self._search.hear(stroke, moment.notes[0].onset)
             self._marker_due = inf
             if (track := self._search.found) and track.place > track.since:

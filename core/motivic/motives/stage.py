@@ -60,7 +60,7 @@ class Motives(Stage):
         self.deadline = min([timed.deadline for timed in self._timed], default=inf)
 
     def obey(self, command: Command) -> None:
-        if isinstance(command, Name):
+        if isinstance(command, Name) and command.of == "motive":
             self._library.name(command.id, command.name)
 
     def close(self, t: float) -> None:

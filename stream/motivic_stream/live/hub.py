@@ -55,6 +55,7 @@ class Hub:
         self._meters[performer] = HealthMeter(performer)
         self._wind_timer(performer)
         performer.publish_catalog()
+        performer.publish_now()
         return performer
 
     def finish(self) -> None:

@@ -13,12 +13,12 @@ from motivic.commands import Command
 from motivic_stream.complaints import Complaints
 from motivic_stream.live.clock import StreamClock
 from motivic_stream.live.fanout import Fanout
-from motivic_stream.state import Input
+from motivic_stream.state import Input, Now
 from motivic_stream.storage.recorder import Recorder
 
 log = logging.getLogger(__name__)
 
-MOTIVES_A_SECOND = 100
+ENTRIES_A_SECOND = 100
 """The catalog is published and saved whole, so a large one is refreshed less often."""
 
 
@@ -43,6 +43,7 @@ class Performer:
         self._finished = False
         self._published: tuple[Analyzer, int] | None = None
         self._next_refresh = 0.0
+        self._now: Now | None = None
         self._timer_for = math.inf
         self._timer: asyncio.TimerHandle | None = None
         self._loop = asyncio.get_running_loop()
@@ -80,8 +81,16 @@ class Performer:
         """If it has changed."""
         if self._published != (revision := (self.analyzer, self.analyzer.catalog_revision)):
             self._published, catalog = revision, self.analyzer.catalog()
-            self._next_refresh = monotonic() + len(catalog.motives) / MOTIVES_A_SECOND
+            self._next_refresh = (
+                monotonic() + (len(catalog.motives) + len(catalog.sections)) / ENTRIES_A_SECOND
+            )
             self._fanout.retain(self.name, catalog)
+
+    def publish_now(self) -> None:
+        """If it has changed."""
+        if self._now is None or self._now.section is not self.analyzer.section:
+            self._now = Now(section=self.analyzer.section)
+            self._fanout.retain(self.name, self._now)
 
     def refresh_catalog(self) -> None:
         if monotonic() >= self._next_refresh:
@@ -113,6 +122,7 @@ class Performer:
     def _publish(self, said: list[Event]) -> None:
         if said:
             self._fanout.send(said)
+        self.publish_now()
         self._set_timer()
 
     def _set_timer(self) -> None:

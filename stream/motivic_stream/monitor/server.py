@@ -17,7 +17,7 @@ from motivic import Event
 from motivic_stream.errors import MotivicError
 from motivic_stream.monitor.board import Board, Reader
 from motivic_stream.outputs import Output
-from motivic_stream.state import TOPICS, State
+from motivic_stream.state import TOPICS, State, encode_state
 
 log = logging.getLogger(__name__)
 
@@ -75,9 +75,7 @@ class Monitor(Output):
             self._wake_pages()
 
     def retain(self, source: str, state: State) -> None:
-        self._board.feed(source).state[TOPICS[type(state)]] = msgspec.Raw(
-            msgspec.json.encode(state)
-        )
+        self._board.feed(source).state[TOPICS[type(state)]] = msgspec.Raw(encode_state(state))
         self._wake_pages()
 
     def show_status(self, source: str, status: str) -> None:

@@ -54,8 +54,8 @@ class CueBoard:
                 yield from self._switch_on(event, "cycle", 1, now, _holder(event))
             case events.Cycle(phase="ended"):
                 yield from self._let_go(_holder(event))
-            case events.Marker():
-                yield from self._switch_on(event, "marker", 1, now)
+            case events.Marker() | events.Section():
+                yield from self._switch_on(event, event.type, 1, now)
             case events.Levels():
                 yield from self._set_levels(event)
 
@@ -109,8 +109,7 @@ class CueBoard:
             if (
                 rule.on == cue
                 and rule.source in (None, event.source)
-                and rule.motive in (None, name)
-                and rule.marker in (None, name)
+                and {rule.motive, rule.marker, rule.section} <= {None, name}
             ):
                 yield self._switch(rule)
 

@@ -8,13 +8,13 @@ from motivic.events import Phase
 from motivic.settings import Settings
 
 Level: TypeAlias = Literal["familiarity", "surprise", "progress", "density", "loudness"]
-Trigger: TypeAlias = Literal["segment", "phrase", "silence", "cycle", "marker"]
+Trigger: TypeAlias = Literal["segment", "phrase", "silence", "cycle", "marker", "section"]
 Number: TypeAlias = Annotated[int, Meta(ge=0, le=127)]
 Channel: TypeAlias = Annotated[int, Meta(ge=1, le=16)]
 
 
 class CueRule(Settings, frozen=True, kw_only=True):
-    """Sends the cue `on` as a note or a controller: of any source, motive and marker, or one."""
+    """Sends the cue `on` as a note or a controller: of any source and name, or of those given."""
 
     on: Literal[Trigger, Phase, Level]
     note: Number | None = None
@@ -22,6 +22,7 @@ class CueRule(Settings, frozen=True, kw_only=True):
     channel: Channel | None = None
     motive: str | None = None
     marker: str | None = None
+    section: str | None = None
     source: str | None = None
 
     def __post_init__(self) -> None:
@@ -31,8 +32,9 @@ class CueRule(Settings, frozen=True, kw_only=True):
             raise ValueError(f"`{self.on}` is a steady value, so it needs `controller`")
         if self.motive is not None and self.on not in get_args(Phase):
             raise ValueError(f"`motive` goes with a motive's phase, not with `{self.on}`")
-        if self.marker is not None and self.on != "marker":
-            raise ValueError(f'`marker` goes with `on = "marker"`, not with `{self.on}`')
+        for kind, name in (("marker", self.marker), ("section", self.section)):
+            if name is not None and self.on != kind:
+                raise ValueError(f'`{kind}` goes with `on = "{kind}"`, not with `{self.on}`')
 
 
 class CueSettings(Settings, frozen=True, kw_only=True):
@@ -49,6 +51,7 @@ class CueSettings(Settings, frozen=True, kw_only=True):
         CueRule(on="completed", note=40),
         CueRule(on="cycle", note=41),
         CueRule(on="marker", note=42),
+        CueRule(on="section", note=43),
         CueRule(on="familiarity", controller=102),
         CueRule(on="surprise", controller=103),
         CueRule(on="progress", controller=104),

@@ -16,7 +16,7 @@ from motivic_stream.mqtt.payloads import Response
 from motivic_stream.mqtt.publisher import Publisher
 from motivic_stream.mqtt.topics import parse_topic, topic
 from motivic_stream.outputs import Output
-from motivic_stream.state import TOPICS, State
+from motivic_stream.state import TOPICS, State, encode_state
 
 Answer = Callable[[str, bytes], Response]
 """Takes a request's action and payload."""
@@ -58,7 +58,7 @@ class Mqtt(Output):
             send(topic(source, event.type), _encode(event))
 
     def retain(self, source: str, state: State) -> None:
-        self.publishers[source].retain(topic(source, TOPICS[type(state)]), _encode(state))
+        self.publishers[source].retain(topic(source, TOPICS[type(state)]), encode_state(state))
 
     def _respond(self, source: str, answer: Answer, request: aiomqtt.Message) -> None:
         action = parse_topic(request.topic.value)[1].removeprefix("request/")

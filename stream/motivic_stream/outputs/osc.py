@@ -59,6 +59,9 @@ def arguments(event: Event) -> list[float | str] | None:
         case events.Levels():
             levels = event.familiarity, event.surprise, event.progress, event.density
             rest = [*map(float, levels), float(event.loudness)]
+        case events.Section():
+            how = float(event.t - event.since), event.transposition, float(event.tempo)
+            return [*WHOLE_SOURCE, event.id, event.count, *how, event.name or ""]
         case events.Marker():
             return [*WHOLE_SOURCE, event.number, float(event.at), event.name, event.piece]
         case events.Position():

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from motivic import Event, events
 from motivic_stream.outputs.worker import Worker
 from motivic_stream.text import printable
-from motivic_stream.wording import changes, clock, counted, motive_title, note_names
+from motivic_stream.wording import changes, clock, counted, motive_title, note_names, section_title
 
 MAX_WAITING = 1000
 """Cues kept for a terminal that has stopped reading. Older ones are dropped and counted."""
@@ -95,7 +95,7 @@ def _is_shown(event: Event) -> bool:
             return event.level == "phrase" and event.line == 0
         case events.Motive():
             return event.phase in ("discovered", "completed")
-    return isinstance(event, events.Cycle | events.Marker | events.Summary)
+    return isinstance(event, events.Cycle | events.Section | events.Marker | events.Summary)
 
 
 def _describe(event: Event) -> tuple[str, str]:
@@ -107,6 +107,9 @@ def _describe(event: Event) -> tuple[str, str]:
             names = note_names([pitch for _, pitch in event.notes], event.channel, limit=8)
             detail = f"{news:<10}  {names}  {changes(event.variation)}"
             return motive_title(event.id, event.name), detail.rstrip()
+        case events.Section():
+            news = "new" if event.count == 1 else counted(event.count, "time")
+            return section_title(event.id, event.name), f"{news:<10}  since {clock(event.since)}"
         case events.Marker():
             return "Marker", printable(f"{event.name}  ({event.piece})")
         case events.Cycle():

@@ -1,4 +1,4 @@
-"""A copy of the MIDI file with a marker at each phrase and each occurrence of a motive."""
+"""A copy of the MIDI file with a marker at each section, phrase and occurrence of a motive."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -39,14 +39,15 @@ def with_markers(path: Path, piece: Piece) -> bytes:
 
 def _labels(piece: Piece) -> list[tuple[float, str]]:
     onsets = dict.fromkeys(onset for onset, _ in piece.summary.boundaries)
-    labels = [(onset, f"Phrase {number}") for number, onset in enumerate(onsets, 1)]
+    labels = [(part.start, f"Section {part.title}") for part in piece.form()]
+    labels += [(onset, f"Phrase {number}") for number, onset in enumerate(onsets, 1)]
     for motive in piece.summary.motives:
-        # Mido writes text as Latin-1, so this is what puts a name in the file as UTF-8.
-        title = motive_title(motive.id, motive.name).encode().decode("latin-1")
+        title = motive_title(motive.id, motive.name)
         for hearing in piece.hearings(motive):
             how = changes(hearing.variation)
             labels.append((hearing.start, title + (how and f" ({how})")))
-    return labels
+    # Mido writes text as Latin-1, so this is what puts a name in the file as UTF-8.
+    return [(onset, label.encode().decode("latin-1")) for onset, label in labels]
 
 
 def _note_places(file: MidiFile) -> tuple[list[float], list[tuple[int, int]]]:

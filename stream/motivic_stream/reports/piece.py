@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from motivic import Event, events
 from motivic.events import NoteName, Occurrence, RankedMotive, Variation
+from motivic_stream.wording import letters
 
 
 class Hearing(NamedTuple):
@@ -16,6 +17,13 @@ class Hearing(NamedTuple):
     @property
     def start(self) -> float:
         return self.notes[0][0]
+
+
+class Part(NamedTuple):
+    """One statement of a section."""
+
+    start: float
+    title: str
 
 
 class Piece:
@@ -35,6 +43,22 @@ class Piece:
                 self.channels.add(event.channel)
             elif type(event) is events.Release:
                 self.duration = event.t
+
+    def form(self) -> list[Part]:
+        """The statements of its sections, with hindsight, lettered as they first come."""
+        by_start: dict[float, events.Section] = {}
+        told: set[int] = set()
+        for event in self.events:
+            if type(event) is events.Section:
+                if event.earlier is not None and event.id not in told:  # it divides an earlier one
+                    by_start[event.earlier] = event
+                by_start[event.since] = event
+                told.add(event.id)
+        titles: dict[int, str] = {}
+        return [
+            Part(start, titles.setdefault(section.id, section.name or letters(len(titles))))
+            for start, section in sorted(by_start.items())
+        ]
 
     def hearings(self, motive: RankedMotive) -> list[Hearing]:
         pairs = zip(motive.occurrences, motive.hearings, strict=True)

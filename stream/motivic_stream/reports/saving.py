@@ -41,7 +41,9 @@ def _identity(path: Path) -> tuple[int, int]:
 
 def _check_replaceable(output: Path, inputs: set[tuple[int, int]]) -> None:
     if _identity(output) in inputs:
-        raise MotivicError(f"{output} is one of the files to analyse or follow, so it will not be replaced")
+        raise MotivicError(
+            f"{output} is one of the files to analyse or follow, so it will not be replaced"
+        )
     if output.is_file():
         with output.open("rb") as file:
             head = file.read(HEAD_BYTES)

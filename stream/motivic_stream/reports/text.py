@@ -1,6 +1,7 @@
-"""The report that a musician reads: the motives, where each is heard, and the phrases."""
+"""The report that a musician reads: the form, the motives, where each is heard, and the phrases."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from motivic import events
 from motivic_stream.reports.piece import Piece
@@ -11,7 +12,7 @@ MAP_COLUMNS = 64
 MOTIVES_SHOWN, HEARINGS_SHOWN, OSTINATOS_SHOWN, MARKERS_SHOWN = 12, 8, 8, 40
 PHRASES_SPELT_OUT = 40
 """With more phrases than this in a channel, only their times are listed."""
-PHRASE_NOTES, TIMES_A_LINE = 14, 8
+PHRASE_NOTES, TIMES_A_LINE, PARTS_A_LINE = 14, 8, 12
 
 
 def headline(piece: Piece) -> str:
@@ -25,16 +26,26 @@ def headline(piece: Piece) -> str:
 def report(piece: Piece, *, everything: bool = False) -> str:
     """Unless `everything` is asked for, long lists are cut short."""
     title = f"{printable(piece.summary.source)}: {headline(piece)}"
-    sections = (_form, _markers, _motives, _ostinatos, _phrases)
+    sections = (_form, _markers, _chart, _motives, _ostinatos, _phrases)
     parts = [title, *("\n".join(section(piece, everything)) for section in sections)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def _form(piece: Piece, everything: bool) -> Iterator[str]:
+    """A section that is stated several times in a row is written once, with how many."""
+    runs = [list(run) for _, run in groupby(piece.form(), key=lambda part: part.title)]
+    words = [printable(run[0].title) + f"x{len(run)}" * (len(run) > 1) for run in runs]
+    if runs:
+        yield "Form"
+    for first in range(0, len(runs), PARTS_A_LINE):
+        yield f"  {clock(runs[first][0].start):>9}  {' '.join(words[first : first + PARTS_A_LINE])}"
+
+
+def _chart(piece: Piece, everything: bool) -> Iterator[str]:
     motives = piece.summary.motives[: None if everything else MOTIVES_SHOWN]
     if not motives:
         return
-    yield f"{'Form':<14}{clock(0)}{clock(piece.duration):>{MAP_COLUMNS - len(clock(0))}}"
+    yield f"{'Heard':<14}{clock(0)}{clock(piece.duration):>{MAP_COLUMNS - len(clock(0))}}"
     scale = (MAP_COLUMNS - 1) / (piece.duration or 1)
     for motive in motives:
         row = ["."] * MAP_COLUMNS

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.pianist import tune, write_midi
-from tests.servers import wait_for
+from tests.servers import Subscriber, wait_for
 
 
 @pytest.fixture
@@ -28,6 +28,17 @@ def test_a_reset_forgets(ask, subscriber):
     assert ask("reset", b"")["ok"]
     assert subscriber.payloads("catalog")[-1]["motives"] == []
     assert subscriber.payloads("forgotten")
+
+
+def test_the_present_section_is_retained_and_can_be_named(ask, subscriber, mosquitto):
+    id = subscriber.payloads("section")[-1]["id"]
+    assert ask("name", {"id": id, "name": "Opening", "of": "section"})["ok"]
+    with Subscriber(mosquitto.port) as late:
+        assert late.wait("now")["section"]["name"] == "Opening"
+        named = [known for known in late.wait("catalog")["sections"] if known["name"]]
+        assert [(known["id"], known["notes"]) for known in named] == [(id, [])]
+        assert ask("reset", {})["ok"]
+        late.wait("now", lambda now: now["section"] is None)
 
 
 def test_a_named_motive_outlives_a_reset(ask, subscriber):

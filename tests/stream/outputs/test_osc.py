@@ -60,6 +60,7 @@ def send(target, said):
             ),
             [0, -1, 2.0, 1.0, 1.0, -1.0],
         ),
+        (samples.section(4, NOW, name="trio"), [0, -1, 4, 2, 1.5, 0, 1.0, "trio"]),
         (samples.cycle("ended"), [2, 0, 4, 2, 3, 8]),
         (events.Forgotten(id=9, **WHO), [2, 0, 9]),
         (samples.levels(), [2, 0, 1.0, 0.0, 0.5, 5.0, 0.25]),

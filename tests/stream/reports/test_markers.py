@@ -7,7 +7,7 @@ from motivic import events
 from motivic_stream.midi.files import read_midi
 from motivic_stream.reports.markers import with_markers
 from motivic_stream.reports.piece import Piece
-from tests.stream.samples import note, ranked
+from tests.stream.samples import note, ranked, section
 
 SMPTE_25_BY_40 = -25 * 256 + 40
 
@@ -30,7 +30,9 @@ def piece_with_phrases_at(names):
     summary = events.Summary(
         t=0, notes_read=0, last_onset=0, boundaries=tuple(names[1:]), motives=(motive,)
     )
-    return Piece([*(note(pitch, onset=onset) for onset, pitch in names), summary])
+    return Piece(
+        [*(note(pitch, onset=onset) for onset, pitch in names), section(5, names[0][0]), summary]
+    )
 
 
 @pytest.mark.parametrize("division", [96, 960, SMPTE_25_BY_40])
@@ -55,5 +57,5 @@ def test_markers_fall_on_their_notes_and_the_music_is_kept(tmp_path, kind, divis
                 track[at] = mido.Message("control_change", time=message.time)
     file.save(marked)
     assert [t for t, m in read_midi(marked) if m[0] == 0xB0] == [t for t, _ in names]
-    assert texts[:2] == ["Motive 3", "Phrase 1 / Motive 3 (down a fourth)"]
+    assert texts[:2] == ["Section A / Motive 3", "Phrase 1 / Motive 3 (down a fourth)"]
     assert texts[2:] == [f"Phrase {n}" for n in range(2, 6)]

@@ -1,14 +1,15 @@
 from motivic import events
 from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.text import report
-from tests.stream.samples import boundary, note, ranked
+from tests.stream.samples import boundary, note, ranked, section
 
 TUNE, ANSWER = ((0.0, 65), (1.0, 69), (2.0, 70)), ((6.0, 60), (7.0, 64), (8.0, 65))
 
 
 def piece(motives=1, first=(), earlier=TUNE):
-    section = earlier != TUNE
-    best = [ranked(7 + i, earlier, ANSWER, channel=1, section=section) for i in range(motives)]
+    best = [
+        ranked(7 + i, earlier, ANSWER, channel=1, section=earlier != TUNE) for i in range(motives)
+    ]
     return Piece(
         [
             *first,
@@ -31,7 +32,7 @@ def test_it_names_notes_times_and_variations():
     lines = [" ".join(line.split()) for line in report(piece()).splitlines() if line]
     assert lines == [
         "song: 0:09.0, 6 notes, 2 phrases, 1 motive",
-        "Form 0:00.0 0:09.0",
+        "Heard 0:00.0 0:09.0",
         "Motive 7 #" + "=" * 14 + "." * 27 + "#" + "=" * 14 + "." * 7,
         "Motives, the most salient first",
         "Motive 7: 3 notes, heard 2 times",
@@ -53,6 +54,12 @@ def test_a_sections_drums_are_not_taken_for_its_tune():
     beats = tuple((beat / 2, 42) for beat in range(1, 5))
     drums = [note(pitch, onset=onset, channel=10) for onset, pitch in beats]
     assert "hi-hat" not in report(piece(first=drums, earlier=tuple(sorted(TUNE + beats))))
+
+
+def test_it_opens_with_the_form_as_corrected_and_divided_later():
+    told = [section(1, 0), section(1, 2, 0), section(2, 4), section(1, 4, 0), section(3, 6)]
+    lines = report(piece(first=[*told, section(4, 8, earlier=7)])).splitlines()
+    assert lines[2:4] == ["Form", "     0:00.0  Ax3 B Cx2"]
 
 
 def test_a_long_list_is_cut_unless_everything_is_asked_for():

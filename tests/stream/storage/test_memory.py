@@ -52,7 +52,7 @@ def test_version_1_opens_whole_and_becomes_version_2(path, source):
     assert saved["motivic_memory"] == 2
     for motive in saved["sources"][source]["motives"]:
         assert len(motive.pop("lengths")) == len(motive["notes"])
-    assert saved["sources"][source] == stored
+    assert saved["sources"][source] == stored | {"next_section_id": 1, "sections": []}
 
 
 def restored(path, source="piano"):
