@@ -3,6 +3,7 @@
 import argparse
 import random
 import time
+from bisect import bisect
 from collections import Counter
 from pathlib import Path
 from statistics import mean, median
@@ -10,6 +11,7 @@ from statistics import mean, median
 import numpy as np
 
 from motivic import Config, events
+from motivic.align.texture import pitches_of
 from motivic.follow import Follower, Programme
 from motivic.pipeline import Pipeline
 from motivic_stream.midi.files import read_midi
@@ -40,7 +42,7 @@ def on_time(said, piece, bars, seconds):
 
 
 def recovery(messages, piece, bars, rng):
-    """Seconds of music until the place is right again, after a jump of 4 to 30 bars either way."""
+    """After a jump of 4 to 30 bars, seconds until the place is right, and until it sounds so."""
     left = rng.randrange(8, len(bars) - 8)
     landed = min(len(bars) - 6, max(1, left + rng.choice((-1, 1)) * rng.randint(4, 30)))
     resumed = bars[left] + rng.choice((0, 3))
@@ -48,13 +50,21 @@ def recovery(messages, piece, bars, rng):
     played = [(t, message) for t, message in messages if t < bars[left] - 0.03]
     played += [(t + later, m) for t, m in messages if -0.03 <= t - bars[landed] < HEARD_AFTER]
     marks = [mark.at for mark in piece.marks]
-    right = (
-        event.t - resumed
+    told = [
+        (event.t - resumed, event.at, np.interp(event.t - later, bars, marks))
         for event in follow(played, piece)[0]
         if type(event) is events.Position and event.t > resumed and event.confidence > 0.5
-        if abs(event.at - np.interp(event.t - later, bars, marks)) < 1
-    )
-    return next(right, HEARD_AFTER)
+    ]
+    right = [wait for wait, at, true in told if abs(at - true) < 1]
+    alike = [wait for wait, at, true in told if sound_alike(piece, at, true)]
+    return min(right, default=HEARD_AFTER), min(right + alike, default=HEARD_AFTER)
+
+
+def sound_alike(piece, *times):
+    """Whether the last 2.5 s before two times in a piece have 85% of their pitches in common."""
+    spans = [slice(bisect(piece.onsets, t - 2.5), bisect(piece.onsets, t)) for t in times]
+    a, b = (Counter(p for chord in piece.chords[span] for p in pitches_of(chord)) for span in spans)
+    return 2 * (a & b).total() > 0.85 * (a.total() + b.total())
 
 
 def main():
@@ -85,9 +95,9 @@ def main():
     for name in rows[0]:
         print(f"{name}: {mean(row[name] for row in rows):.3f}")
     print(f"markers fired by a piece that is not in the programme: {false}")
-    print(
-        f"after a jump: median {median(waits):.1f} s, {mean(w <= 3 for w in waits):.2f} within 3 s"
-    )
+    for title, each in zip(("its place", "it or its twin"), zip(*waits, strict=True), strict=True):
+        soon = mean(wait <= 3 for wait in each)
+        print(f"a jump to {title}: median {median(each):.1f} s, {soon:.2f} within 3 s")
 
 
 if __name__ == "__main__":

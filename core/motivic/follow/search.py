@@ -14,9 +14,9 @@ from motivic.follow.programme import OUTLINE, Programme, outlines
 
 BEAM, BEAM_WIDTH = 24, 14.0
 """The tracks kept, and how far behind one that is sure they may be."""
-SURE, FOUND, DOUBT = 30.0, 10.0, 2.0
+SURE, FOUND, DOUBT = 24.0, 10.0, 2.0
 """The most evidence kept, the least that says where the player is, and a loss that is doubt."""
-OPENING, JUMP, ELSEWHERE = 5.0, 3.0, 45.0
+OPENING, JUMP, ELSEWHERE = 5.0, 1.0, 45.0
 """The evidence against starting a piece, moving within this one, and entering another midway."""
 NEAREST = 4
 """Of the places that an outline has in a piece, so many are tried on each side of the player."""
