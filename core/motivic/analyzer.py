@@ -53,6 +53,8 @@ class Analyzer:
         self._library = Library(config.motives, self._said.append)
         self._repertoire = Repertoire(frozen=config.motives.frozen)
         self._programme = Programme()
+        self._follower = Follower(self._programme, self._said.append)
+        """Kept through an idle reset, which a long rest or a wait for the entry may bring."""
         self._cues = Cues(config.motives, self.dropped)
         self._pipeline = Pipeline(config, self._new_stages(), self._said.append, self.dropped)
 
@@ -61,7 +63,7 @@ class Analyzer:
         config, emit = self._config, self._said.append
         miner = Miner(config.miner, self.dropped)
         return (
-            Follower(self._programme, emit),
+            self._follower,
             Lines(config.lines, emit),
             phrases := Phrases(config.phrases, emit),
             Patterns(miner),

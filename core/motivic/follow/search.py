@@ -42,10 +42,11 @@ class Search:
         evidence = self._tracks[0].evidence if self._tracks else -inf
         return 1 / (1 + exp((FOUND - evidence) / 4))
 
-    def put(self, texture: Texture, place: int, t: float) -> None:
-        """Take it for certain that this place is played next."""
-        self.found = self.last = Track.before(texture, place, t, SURE)
-        self._tracks = [self.found]
+    def put(self, texture: Texture, place: int) -> Track:
+        """Expect this place next. Its own chord will confirm it, and any other music will not."""
+        self.found = self.last = track = Track.before(texture, place, -inf, FOUND)
+        self._tracks = [track]
+        return track
 
     def hear(self, stroke: int, onset: float) -> None:
         if onset - self._chord_onset >= PAUSE:

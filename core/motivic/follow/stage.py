@@ -4,22 +4,24 @@ A marker fires once in each run through its piece. A new run begins when the pie
 the top after a pause or after its last marker, or when another piece has been played in between.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from math import inf
 from operator import attrgetter
 
 from motivic import events
 from motivic.align.texture import Track, pitch_set
-from motivic.commands import Command, Locate
-from motivic.follow.programme import Piece, Programme
+from motivic.commands import Command, Locate, Reset
+from motivic.follow.programme import OUTLINE, Piece, Programme
 from motivic.follow.search import Search
 from motivic.moment import Moment
 from motivic.stage import Stage
 
 EARLY, LATE = 0.05, 0.035
 """A marker this many seconds before or after a chord is on it. Any other is fired by a timer."""
-TOGETHER = 0.5
-"""Of markers that are passed at once, only those within so many seconds of the last one fire."""
+RECENT = 3.0
+"""When the place is found, markers that were played through within so many seconds still fire."""
+TOP = 6.0
+"""A piece is begun from the top within so many seconds of its first note."""
 REPORT_SECONDS, PATIENCE = 0.25, 3.0
 """How often the position is told, and for how long once the next chord is overdue."""
 
@@ -29,15 +31,18 @@ AT = attrgetter("at")
 class Follower(Stage):
     def __init__(self, programme: Programme, emit: events.Emit) -> None:
         self._programme, self._emit = programme, emit
-        self._search = Search(programme)
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._search = Search(self._programme)
         self._piece: Piece | None = None
-        self._began = -inf
-        """When this run through it began."""
+        self._track: Track | None = None
+        """The last one that was followed."""
         self._fired: set[int] = set()
-        """Its markers, by number."""
-        self._timed = 0.0
-        """The time in the piece of the marker that the timer is set for."""
-        self._marker_due = self._report_due = inf
+        """The markers of this run, by number."""
+        self._ahead = 0
+        """The number of the first marker that the track has not passed."""
+        self._marker_due = self._report_due = self.deadline = inf
         self._quiet_from = -inf
 
     def hear(self, moment: Moment) -> None:
@@ -52,18 +57,22 @@ class Follower(Stage):
 
     def fire(self, t: float) -> None:
         if self._marker_due <= t and (track := self._search.found):
-            self._pass(track, self._timed, t)
+            assert self._piece
+            self._pass(track, self._piece.marks[self._ahead].at, t)
         if self._report_due <= t and (track := self._search.last):
             self._report(track, t)
-            self._report_due = t + REPORT_SECONDS if t < self._quiet_from else inf
+            going_on = t < self._quiet_from or self._marker_due < inf
+            self._report_due = t + REPORT_SECONDS if going_on else inf
         self.deadline = min(self._marker_due, self._report_due)
 
     def obey(self, command: Command) -> None:
-        if isinstance(command, Locate):
+        if isinstance(command, Reset):
+            self._start_afresh()
+        elif isinstance(command, Locate):
             piece, at = self._look_up(command)
-            self._search.put(piece, bisect_left(piece.onsets, at - LATE), self._began)
-            self._piece, self._fired = piece, set(range(bisect_left(piece.marks, at, key=AT)))
-            self._marker_due = inf
+            self._track = self._search.put(piece, bisect_left(piece.onsets, at - LATE))
+            self._piece, self._fired = piece, set()
+            self._ahead, self._marker_due = bisect_left(piece.marks, at, key=AT), inf
             self.deadline = self._report_due = 0.0  # at once
 
     def _look_up(self, command: Locate) -> tuple[Piece, float]:
@@ -73,43 +82,47 @@ class Follower(Stage):
             raise ValueError(f"no piece is called {command.piece!r}")
         piece = self._piece or next(iter(self._programme.values()))
         piece = piece if command.piece is None else self._programme[command.piece]
-        if command.marker is None:
-            if command.at > piece.onsets[-1]:
-                raise ValueError(f"the last note of {piece.name!r} is at {piece.onsets[-1]:.1f} s")
-            return piece, command.at
-        for mark in piece.marks:
-            if mark.name == command.marker:
-                return piece, mark.at
-        raise ValueError(f"{piece.name!r} has no marker called {command.marker!r}")
+        times = [mark.at for mark in piece.marks if mark.name == command.marker]
+        if command.marker is not None and not times:
+            raise ValueError(f"{piece.name!r} has no marker called {command.marker!r}")
+        if (at := times[0] if times else command.at) > piece.onsets[-1] + LATE:
+            raise ValueError(f"the last note of {piece.name!r} is at {piece.onsets[-1]:.1f} s")
+        return piece, at
 
     def _enter(self, track: Track) -> None:
-        """Begin a new run, if this is one."""
-        piece = track.texture
+        """If this is another track than the last, see which markers it has skipped."""
+        piece, old, self._track = track.texture, self._track, track
         assert isinstance(piece, Piece)
-        from_the_top = track.since < 0 and track.began > self._began
-        anew = self._search.resumed >= track.began or len(piece.marks) - 1 in self._fired
-        if piece is not self._piece or (from_the_top and anew):
+        if old and track.goes_on(old):
+            return
+        onsets = piece.onsets
+        at, began = onsets[track.place], onsets[max(0, track.since)]
+        new_run = piece is not self._piece
+        from_the_top = began < onsets[0] + TOP and at < onsets[0] + 2 * TOP
+        if from_the_top and old and old.place > track.place:
+            paused = max(old.began, track.began - TOP) < self._search.resumed
+            new_run |= paused or len(piece.marks) - 1 in self._fired
+        if new_run:
             self._piece, self._fired = piece, set()
-        self._began = max(self._began, track.began)
+        first = (
+            -inf if new_run and from_the_top and track.since < OUTLINE else max(began, at - RECENT)
+        )
+        self._ahead = bisect_left(piece.marks, first - EARLY, key=AT)
 
     def _pass(self, track: Track, at: float, t: float) -> None:
         """Fire what is due at this time in the piece, and set the timer for what has no note."""
         assert self._piece
-        marks, onsets = self._piece.marks, self._piece.onsets
-        stop = bisect_right(marks, at, key=AT)
-        if stop and (track.since < 0 or marks[stop - 1].at > onsets[track.since] - TOGETHER):
-            for number in range(bisect_left(marks, marks[stop - 1].at - TOGETHER, key=AT), stop):
-                if number not in self._fired:
-                    self._fired.add(number)
-                    when, name = marks[number]
-                    piece = self._piece.name
-                    self._emit(
-                        events.Marker(t=t, piece=piece, number=number + 1, name=name, at=when)
-                    )
+        marks, piece = self._piece.marks, self._piece.name
+        while self._ahead < len(marks) and (mark := marks[self._ahead]).at <= at:
+            if (number := self._ahead) not in self._fired:
+                self._fired.add(number)
+                self._emit(
+                    events.Marker(t=t, piece=piece, number=number + 1, name=mark.name, at=mark.at)
+                )
+            self._ahead += 1
         self._marker_due = inf
-        if stop < len(marks) and marks[stop].at < _next_onset(track) - EARLY:
-            self._timed = marks[stop].at
-            self._marker_due = track.reached + (self._timed - onsets[track.place]) * track.pace
+        if self._ahead < len(marks) and (due := marks[self._ahead].at) < _next_onset(track) - EARLY:
+            self._marker_due = track.reached + (due - self._piece.onsets[track.place]) * track.pace
 
     def _keep_reporting(self, t: float) -> None:
         if track := self._search.last:
@@ -125,8 +138,7 @@ class Follower(Stage):
         if track.place > track.since:  # it moves on between chords, but never past the next
             going = (t - track.reached) / track.pace if self._search.found else 0.0
             at = min(at, piece.onsets[track.place] + going)
-        reached = piece.onsets[track.place] if track.place >= 0 else -inf
-        ahead = range(bisect_left(piece.marks, reached, key=AT), len(piece.marks))
+        ahead = range(self._ahead, len(piece.marks))
         mark = next((piece.marks[number] for number in ahead if number not in self._fired), None)
         self._emit(
             events.Position(

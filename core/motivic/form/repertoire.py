@@ -29,7 +29,6 @@ class Repertoire:
         self.revision = 0
         """Counts the changes to the catalog."""
         self._frozen = frozen
-        self._kept_until = 0.0
 
     def new_section(self) -> Section:
         self.next_id += 1
@@ -38,7 +37,7 @@ class Repertoire:
     def begin(self, statement: Statement) -> None:
         """Mark it on the live tape. A full one is changed here, between two statements."""
         self.revision += 1
-        if len((full := self.live).chords) >= TAPE_CHORDS:
+        if len((full := self.live).chords) >= TAPE_CHORDS and full.statements:
             kept = {each.section for each in self.kept.statements}
             self._keep(
                 [(s, e) for s, e in _entries(self.before).items() if s.name and s not in kept]
@@ -49,6 +48,10 @@ class Repertoire:
                 self.live.add(onset, chord)
             full.index(statement.start)
         self.live.statements.append(statement)
+
+    def is_fixed(self, section: Section, tape: Tape) -> bool:
+        """Whether its statement on this tape must not be divided."""
+        return bool(section.name) or (self._frozen and tape is self.kept)
 
     def name(self, id: int, name: str) -> None:
         known = {section.id: section for section in self._known()}
@@ -103,12 +106,12 @@ class Repertoire:
     def _keep(self, sections: list[tuple[Section, KnownSection]]) -> None:
         """Sections that followed each other are laid end to end, and so can be followed through."""
         for section, entry in sections:
-            start = self._kept_until
+            start = self.kept.end
             self.kept.statements.append(Statement(section, start))
             for onset, pitch in sorted(entry.notes):
                 self.kept.add(start + onset, 1 << pitch)
-            self._kept_until += entry.seconds
-        self.kept.index(self._kept_until + 1)
+            self.kept.end += entry.seconds
+        self.kept.index(self.kept.end + 1)
 
 
 def _entries(tape: Tape) -> dict[Section, KnownSection]:

@@ -85,7 +85,7 @@ class Form(Stage):
         if first - earlier > LEAST_PART:
             since = track.began - (tape.onsets[track.since + 1] - first) * track.pace
             earlier = first
-            whole = source is present or source.section.name
+            whole = source is present or self._repertoire.is_fixed(source.section, tape)
             if not whole and tape.end_of(number) - first > LEAST_PART:
                 source = Statement(self._repertoire.new_section(), first)
                 source.section.count = 1
@@ -107,9 +107,10 @@ class Form(Stage):
         known, live, wanted = self._repertoire, self._repertoire.live, since
         since = live.onsets[min(bisect_left(live.onsets, since - SNAP), len(live.onsets) - 1)]
         if live.statements and since < live.statements[-1].start + SLACK:
-            mistaken = live.statements.pop()
-            mistaken.section.count -= 1
+            mistaken = live.statements[-1]
             since = mistaken.start
+            if mistaken.section.count > 1 or not mistaken.section.name:  # a name is never lost
+                live.statements.pop().section.count -= 1
         section = section or known.new_section()
         section.count += 1
         known.begin(Statement(section, since))
@@ -121,7 +122,7 @@ class Form(Stage):
             name=section.name,
             count=section.count,
             since=since,
-            earlier=round(earlier + (since - wanted) / pace, 3) if heard else None,
+            earlier=round(max(0.0, earlier + (since - wanted) / pace), 3) if heard else None,
             tempo=round(1 / pace, 3),
             transposition=track.shift if track else 0,
         )

@@ -46,6 +46,8 @@ class Tape(Texture):
         self.statements: list[Statement] = []
         self.places: dict[Outline, list[int]] = {}
         """Where each outline ends, in order."""
+        self.end = 0.0
+        """When its last statement ends, if that is known."""
         self._indexed = OUTLINE - 1
 
     def index(self, until: float) -> None:
@@ -62,7 +64,7 @@ class Tape(Texture):
     def end_of(self, number: int) -> float:
         if number + 1 < len(self.statements):
             return self.statements[number + 1].start
-        return self.onsets[-1] + LAST_WAIT if self.onsets else 0.0
+        return self.end or (self.onsets[-1] + LAST_WAIT if self.onsets else 0.0)
 
     def music_of(self, number: int) -> tuple[Occurrence, float]:
         """A statement's notes, timed from its start, and its seconds."""

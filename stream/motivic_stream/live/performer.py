@@ -74,7 +74,9 @@ class Performer:
     def obey(self, command: Command) -> None:
         """Raises ValueError if the command cannot be carried out."""
         if not self._finished:
-            self._publish(self.analyzer.obey(command, self.clock.now()))
+            now = self.clock.now()
+            self._publish(self.analyzer.advance(now))  # first, in case the command is refused
+            self._publish(self.analyzer.obey(command, now))
             self.publish_catalog()
 
     def publish_catalog(self) -> None:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 
 import pytest
 
-from motivic import Analyzer, events
+from motivic import Analyzer, Config, events
 from motivic.commands import Locate
 from motivic.follow import Piece
 from tests.benchmarks import music
@@ -121,9 +121,10 @@ def test_going_back_fires_nothing_twice():
     assert [marker.name for marker in markers(said)] == names(1)
 
 
-def test_starting_again_from_the_top_is_a_new_run():
+@pytest.mark.parametrize("missed", [0, 2])
+def test_starting_again_from_the_top_is_a_new_run(missed):
     notes = performance(1)
-    said = heard(spliced(notes[:90], notes, pause=4))
+    said = heard(spliced(notes[:90], notes[missed:], pause=4))
     assert [marker.name for marker in markers(said)] == names(1, stop=90) + names(1)
 
 
@@ -163,6 +164,29 @@ def test_a_place_that_is_not_there_is_refused(command, cause):
         follower().obey(command, 0)
     with pytest.raises(ValueError, match="no piece is being followed"):
         Analyzer().obey(command, 0)
+
+
+def test_other_music_does_not_fire_a_place_set_by_hand_and_earlier_markers_stay_armed():
+    analyzer = follower()
+    analyzer.obey(Locate(marker="1/200"), 0)
+    assert not markers(play(analyzer, score(7)[:30]))
+    fired = markers(play(analyzer, spliced(score(1)[50:]), start=100))
+    assert [marker.name for marker in fired] == names(1, 50)
+
+
+def test_every_marker_of_the_opening_fires_in_order_once_the_piece_is_known():
+    notes = [[t + 3, *rest] for t, *rest in music.row(music.wander(random.Random(1), 20))]
+    marks = [(0, "house lights"), *[(note[0], str(i)) for i, note in enumerate(notes[:3])]]
+    fired = markers(heard(notes, Piece("a", [(n[0], n[2]) for n in notes], marks)))
+    assert [marker.name for marker in fired] == ["house lights", "0", "1", "2"]
+
+
+def test_the_countdown_to_a_last_marker_outlasts_an_idle_reset():
+    analyzer = Analyzer(Config(idle_reset=5))
+    analyzer.follow(piece(1, more=[(score(1)[-1][0] + 10, "blackout")]))
+    said = play(analyzer, score(1)) + analyzer.advance(1000)
+    assert markers(said)[-1].name == "blackout"
+    assert min(event.next_in for event in positions(said) if event.next == "blackout") <= 0.25
 
 
 def test_the_players_of_an_ensemble_are_followed_together():

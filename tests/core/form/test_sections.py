@@ -10,7 +10,7 @@ from motivic.commands import Name
 from motivic.form import repertoire
 from motivic.motives import MotiveSettings
 from tests.benchmarks import music
-from tests.benchmarks.corpus import analyse, perform
+from tests.benchmarks.corpus import analyse, messages, perform
 from tests.core.motives.playing import moved, play
 
 
@@ -98,11 +98,13 @@ def test_a_reset_keeps_only_named_sections_unless_the_catalog_is_frozen():
     analyzer, id = rehearsed()
     frozen = Analyzer(Config(motives=MotiveSettings(frozen=True)))
     frozen.restore(before := analyzer.catalog())
-    play(frozen, section("D"))
+    play(frozen, one_after_another(section("D"), [n for n in section("A") if n[0] > 5])[0])
     for each in (analyzer, frozen):
         each.reset(200)
     assert [known.id for known in analyzer.catalog().sections] == [id]
-    assert frozen.catalog().sections == before.sections
+    assert [(s.id, s.notes) for s in frozen.catalog().sections] == [
+        (s.id, s.notes) for s in before.sections
+    ]
     assert analyzer.section is None
 
 
@@ -112,6 +114,16 @@ def test_memory_is_bounded_and_a_name_outlasts_it(monkeypatch):
     play(analyzer, form("DEFGHIJKLMNO")[0], start=100)
     assert len(analyzer.catalog().sections) < 12
     assert sections(play(analyzer, section("B"), start=400))[-1].name == "trio"
+
+
+def test_a_section_that_is_named_and_then_corrected_keeps_its_name():
+    analyzer, told = Analyzer(), []
+    for t, message in messages(perform(music.first(1500, music.piano(1)), 1)):
+        for event in sections(analyzer.feed(message, t)):
+            analyzer.obey(Name(id=event.id, name=str(event.id), of="section"), t)
+            told.append(event)
+    assert len({event.since for event in told}) < len(told)
+    assert {event.id for event in told} == {known.id for known in analyzer.catalog().sections}
 
 
 def test_only_a_known_section_can_be_named_and_a_name_is_used_once():
