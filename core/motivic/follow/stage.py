@@ -38,6 +38,7 @@ class Follower(Stage):
         self._piece: Piece | None = None
         self._track: Track | None = None
         """The last one that was followed."""
+        self._run_began = -inf
         self._fired: set[int] = set()
         """The markers of this run, by number."""
         self._ahead = 0
@@ -100,10 +101,10 @@ class Follower(Stage):
         new_run = piece is not self._piece
         from_the_top = began < onsets[0] + TOP and at < onsets[0] + 2 * TOP
         if from_the_top and old and old.place > track.place:
-            paused = max(old.began, track.began - TOP) < self._search.resumed
+            paused = max(self._run_began, track.began - TOP) < self._search.resumed
             new_run |= paused or len(piece.marks) - 1 in self._fired
         if new_run:
-            self._piece, self._fired = piece, set()
+            self._piece, self._fired, self._run_began = piece, set(), track.began
         first = (
             -inf if new_run and from_the_top and track.since < OUTLINE else max(began, at - RECENT)
         )
