@@ -107,9 +107,8 @@ class Cues:
     def _is_news(self, event: events.Motive) -> bool:
         """Whether to tell of a motive for the first time. If not, its next return may be told."""
         start, end = self._latest.get(event.channel, (0.0, 0.0))
-        if event.count <= 2 and start < event.notes[0][0] - TOGETHER < end - OVERLAP * (
-            end - start
-        ):
+        overlaps = start < event.notes[0][0] - TOGETHER < end - OVERLAP * (end - start)
+        if overlaps and event.count <= 2:
             return False
         news, then = self._news.get(event.channel, (0.0, 0.0))
         news = max(0.0, news - (event.t - then) * NEWS_RATE / 60)

@@ -7,13 +7,12 @@ same place may be yet to come. So a stroke costs the same however long the model
 from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
-from operator import attrgetter
 from typing import TypeAlias
 
 from motivic.align.history import Heard, History
 from motivic.align.match import Match
 from motivic.align.model import Model
-from motivic.align.steps import JITTER, MISSING, NEAR, TICK, Cell, step
+from motivic.align.steps import EVIDENCE, JITTER, MISSING, NEAR, TICK, Cell, step
 
 EARLIEST, LATEST = 0.5, 2.0
 """The shares of its due wait between which a note is looked for."""
@@ -26,8 +25,6 @@ REACH = 1.5
 """Where a whole model is sought, the evidence that is given up to come one place further."""
 NEW_TEMPO = 1.0, 0.4
 """What a fermata or a sudden change of tempo costs, in evidence and in errors."""
-
-EVIDENCE = attrgetter("evidence")
 
 
 Window: TypeAlias = tuple[float, float, Cell, int, int]

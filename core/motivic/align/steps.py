@@ -9,6 +9,7 @@ Notes that the model does not have cost nothing, so accompaniment and ornaments 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf, log
+from operator import attrgetter
 
 from motivic.align.history import Heard
 from motivic.align.model import OUTLINE_NOTES, SIZES, Model
@@ -28,6 +29,8 @@ TIMING_ERROR = 0.12
 """The errors counted for each nat of mistiming beyond the first."""
 TICK = 0.001
 """Keeps the ratio of two times finite."""
+
+EVIDENCE = attrgetter("evidence")
 
 
 @dataclass(slots=True, eq=False)

@@ -8,9 +8,9 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
-from operator import attrgetter, or_
+from operator import or_
 
-from motivic.align.steps import mistiming
+from motivic.align.steps import EVIDENCE, mistiming
 
 RIGHT, EXTRA, MISSING = 3.0, 1.4, 1.3
 """The evidence for each note that is in the texture, and against each that is added or left out."""
@@ -22,8 +22,6 @@ SPREAD, JITTER, PACE_MEMORY = 0.25, 0.13, 0.8
 """As in `steps.py`, but between two players, who differ more than two hearings do."""
 MOST_MISTIMING, MOST_STRETCH = 5.0, 2.5
 """However long a pause is, it costs this much, and counts as this many times its due wait."""
-
-EVIDENCE = attrgetter("evidence")
 
 
 class Texture:
@@ -97,11 +95,8 @@ class Track:
         """
         stroke = self.in_its_key(stroke)
         texture, place, waiting = self.texture, self.place, self.waiting
-        origin, onsets, chords = (
-            (texture, self.shift, self.since, self.began),
-            texture.onsets,
-            texture.chords,
-        )
+        origin = texture, self.shift, self.since, self.began
+        onsets, chords = texture.onsets, texture.chords
         wait, paired = onset - self.reached, RIGHT + EXTRA + MISSING
         evidence = self.evidence - EXTRA * stroke.bit_count()
         stay = evidence + paired * (stroke & waiting).bit_count() * (wait < LINGER)
@@ -133,6 +128,18 @@ def extend(tracks: Iterable[Track], stroke: int, onset: float, most: int) -> lis
             if key not in best or track.evidence > best[key].evidence:
                 best[key] = track
     return sorted(best.values(), key=EVIDENCE, reverse=True)[:most]
+
+
+def cap(tracks: list[Track], most: float) -> None:
+    """Lower the evidence of all alike, so that the first and best has no more than this."""
+    if tracks and (surplus := tracks[0].evidence - most) > 0:
+        for track in tracks:
+            track.evidence -= surplus
+
+
+def edge(chord: int, top: bool) -> int:
+    """One more than its highest pitch, or than its lowest."""
+    return (chord if top else chord & -chord).bit_length()
 
 
 def pitch_set(pitches: Iterable[int]) -> int:

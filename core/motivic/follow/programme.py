@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import isfinite
 from typing import NamedTuple, TypeAlias
 
-from motivic.align.texture import Texture
+from motivic.align.texture import Texture, edge
 from motivic.events import NoteName
 
 MOST_PIECES, MOST_NOTES, MOST_MARKS = 100, 200_000, 20_000
@@ -40,8 +40,7 @@ class Piece(Texture):
 
 def outlines(chords: Sequence[int]) -> set[Outline]:
     """The top notes of some chords, and their bottom notes."""
-    tops = tuple([chord.bit_length() for chord in chords])
-    return {tops, tuple([(chord & -chord).bit_length() for chord in chords])}
+    return {tuple([edge(chord, top) for chord in chords]) for top in (True, False)}
 
 
 class Programme(dict[str, Piece]):

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Iterator
 from math import exp, inf
 
-from motivic.align.texture import CHORD_SECONDS, Texture, Track, extend
+from motivic.align.texture import CHORD_SECONDS, Texture, Track, cap, extend
 from motivic.follow.programme import OUTLINE, Programme, outlines
 
 BEAM, BEAM_WIDTH = 24, 14.0
@@ -64,8 +64,7 @@ class Search:
         most = tracks[0].evidence
         least = most - BEAM_WIDTH if most >= SURE else -ELSEWHERE - DOUBT
         self._tracks = [track for track in tracks if track.evidence > least]
-        for track in self._tracks:
-            track.evidence -= max(0.0, most - SURE)
+        cap(self._tracks, SURE)
         self.found = tracks[0] if most >= FOUND else None
         self.last = self.found or self.last
 

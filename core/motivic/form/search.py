@@ -6,8 +6,9 @@ return is heard as quickly as that of a short one.
 
 from collections.abc import Iterator, Sequence
 
-from motivic.align.texture import EVIDENCE, Track, extend
-from motivic.form.tape import OUTLINE, Tape, edge, outlines
+from motivic.align.steps import EVIDENCE
+from motivic.align.texture import Track, cap, edge, extend
+from motivic.form.tape import OUTLINE, Tape, outlines
 
 BEAM, BEAM_WIDTH = 12, 14.0
 """The tracks kept, and how far behind the best they may be."""
@@ -47,9 +48,7 @@ class Search:
             if tune and not track.in_its_key(tune) & track.texture.lingering[track.place]:
                 track.evidence -= OTHER_TUNE
         tracks.sort(key=EVIDENCE, reverse=True)
-        surplus = max(0.0, tracks[0].evidence - SURE) if tracks else 0.0
-        for track in tracks:
-            track.evidence -= surplus
+        cap(tracks, SURE)
         least = max(tracks[0].evidence - BEAM_WIDTH, -MOVED - DOUBT) if tracks else 0.0
         self._tracks = [track for track in tracks if track.evidence > least]
         self._choose(onset)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import TypeAlias
 
-from motivic.align.texture import Texture, pitches_of
+from motivic.align.texture import Texture, edge, pitches_of
 from motivic.events import Occurrence
 
 OUTLINE = 4
@@ -80,10 +80,6 @@ class Tape(Texture):
             ]
             statement.music = tuple(notes), seconds
         return statement.music
-
-
-def edge(chord: int, top: bool) -> int:
-    return (chord if top else chord & -chord).bit_length()
 
 
 def outlines(chords: Sequence[int]) -> list[tuple[Outline, bool]]:
