@@ -2,7 +2,8 @@
 
 A note flows in this order, as the table in `analyzer.py` lists:
 
-    notes -> follow -> lines -> phrases -> miner -> ostinatos -> motives -> form -> levels -> cues
+    notes -> follow -> rhythm -> harmony -> lines -> phrases -> miner -> ostinatos -> motives
+          -> form -> levels -> cues
 """
 
 from motivic import events

@@ -10,9 +10,10 @@ from motivic.catalog import Catalog
 from motivic.commands import Command, Name, Reset, Sensitivity
 from motivic.config import Config
 from motivic.cues import Cues
-from motivic.events import Event, Occurrence, Section
+from motivic.events import Chord, Event, Key, Occurrence, Section
 from motivic.follow import Follower, Piece, Programme
 from motivic.form import Form, Repertoire
+from motivic.harmony import Harmony
 from motivic.idle import Idle
 from motivic.levels import Levels
 from motivic.lines import Lines
@@ -22,6 +23,7 @@ from motivic.motives import Library, Motives
 from motivic.ostinatos import Ostinatos
 from motivic.phrases import Phrases, PhraseSettings
 from motivic.pipeline import Pipeline
+from motivic.rhythm import Clock, Rhythm
 from motivic.stage import Stage
 from motivic.summary import Collector
 
@@ -56,20 +58,27 @@ class Analyzer:
         self._follower = Follower(self._programme, self._said.append)
         """Kept through an idle reset, which a long rest or a wait for the entry may bring."""
         self._cues = Cues(config.motives, self.dropped)
-        self._pipeline = Pipeline(config, self._new_stages(), self._said.append, self.dropped)
+        self._clock = Clock(self._said.append)
+        stages = self._new_stages()
+        self._pipeline = Pipeline(config, stages, self._said.append, self.dropped, self._clock.feed)
 
     def _new_stages(self) -> Sequence[Stage]:
         """The stages, in the order that a moment passes through them."""
         config, emit = self._config, self._said.append
-        miner = Miner(config.miner, self.dropped)
+        miner, form = Miner(config.miner, self.dropped), Form(self._repertoire, emit)
+        self._rhythm = Rhythm(self._clock, emit)
+        self._harmony = Harmony(self._library.cycle_ids, emit)
         return (
             self._follower,
+            self._clock,
+            self._rhythm,
+            self._harmony,
             Lines(config.lines, emit),
-            phrases := Phrases(config.phrases, emit),
+            phrases := Phrases(config.phrases, emit, form.is_due),
             Patterns(miner),
             Ostinatos(self._library.cycle_ids, emit),
             Motives(config.motives, miner.memory, self._library, emit),
-            Form(self._repertoire, emit),
+            form,
             Levels(config.levels_rate, miner.memory, phrases.progress, emit),
             Idle(config.idle_reset, self._start_afresh),
         )
@@ -87,6 +96,20 @@ class Analyzer:
     def section(self) -> Section | None:
         """The event of the section that the music is in, under the name that it has now."""
         return self._repertoire.present
+
+    @property
+    def key(self) -> Key | None:
+        return self._harmony.key
+
+    @property
+    def chord(self) -> Chord | None:
+        return self._harmony.chord
+
+    @property
+    def bpm(self) -> float | None:
+        """That of the latest beat, until the beats stop."""
+        beat = self._clock.beat or self._rhythm.beat
+        return beat.bpm if beat else None
 
     def feed(self, message: Sequence[int], t: float) -> list[Event]:
         """Take one whole MIDI message."""

@@ -56,7 +56,7 @@ class Cues:
                 return self._motive(event)
             case events.Expectation() if (event.id, event.channel, event.line) not in self._begun:
                 return None
-            case events.Cycle(phase="started") if not _breathes(event):
+            case events.Cycle(phase="started") if not (event.chords or _breathes(event)):
                 self._loops[event.channel, event.line] = event.t
             case events.Cycle(phase="ended"):
                 self._loops.pop((event.channel, event.line), None)

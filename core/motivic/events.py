@@ -12,6 +12,8 @@ NoteName: TypeAlias = tuple[float, int]
 """A note's onset and pitch."""
 Occurrence: TypeAlias = tuple[NoteName, ...]
 Phase: TypeAlias = Literal["discovered", "begun", "completed", "abandoned"]
+Mode: TypeAlias = Literal["major", "minor"]
+Triad: TypeAlias = Literal["maj", "min", "dim", "aug", "sus"]
 
 LATEST_CUE = 2.0
 """No `discovered` or `completed` comes more than this many seconds after its last note."""
@@ -86,6 +88,12 @@ class Silence(Played, frozen=True, kw_only=True):
     since: float
 
 
+class Ending(Played, frozen=True, kw_only=True):
+    """The melody's phrase, made of these `notes`, is probably over."""
+
+    notes: Occurrence
+
+
 class Variation(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     """How an occurrence differs from its motive's first.
 
@@ -148,6 +156,7 @@ class Cycle(Played, frozen=True, kw_only=True):
     """An ostinato of `period` notes started, changed or ended.
 
     `notes` is one round, as of the latest start or change, and `seconds` is how long it takes.
+    A cycle of chords has their names in `chords`, their bass notes in `notes`, and a null `line`.
     """
 
     id: int
@@ -156,6 +165,7 @@ class Cycle(Played, frozen=True, kw_only=True):
     rounds: int
     notes: Occurrence = ()
     seconds: float = 0.0
+    chords: tuple[str, ...] = ()
 
 
 class Forgotten(Played, frozen=True, kw_only=True):
@@ -176,6 +186,39 @@ class Levels(Played, frozen=True, kw_only=True):
     progress: float
     density: float
     loudness: float
+
+
+class Beat(Stamped, frozen=True, kw_only=True):
+    """A beat falls now. `number` is its place in the bar, from 1, or null while that is unknown.
+
+    `next` is when the next is due. `confidence` is from 0 to 1, and low in free playing.
+    """
+
+    number: int | None
+    bpm: float
+    next: float
+    confidence: float
+
+
+class Key(Stamped, frozen=True, kw_only=True):
+    """The key has changed. `tonic` is a pitch class, with 0 for C. A `name` is `Bb minor`."""
+
+    tonic: int
+    mode: Mode
+    name: str
+    confidence: float
+
+
+class Chord(Stamped, frozen=True, kw_only=True):
+    """The chord's `root` or `triad` has changed. All are null when there is no chord.
+
+    `root` and `bass` are pitch classes, with 0 for C, and `name` is such as `F#m7/A`.
+    """
+
+    root: int | None
+    triad: Triad | None
+    bass: int | None
+    name: str | None
 
 
 class Section(Stamped, frozen=True, kw_only=True):
@@ -249,14 +292,22 @@ Event: TypeAlias = (
     | Boundary
     | Revision
     | Silence
+    | Ending
     | Motive
     | Expectation
     | Cycle
     | Forgotten
     | Levels
+    | Beat
+    | Key
+    | Chord
     | Section
     | Marker
     | Position
     | Summary
 )
 Emit: TypeAlias = Callable[[Event], None]
+
+
+def ignore(event: Event) -> None:
+    """For a stage whose events are not wanted."""

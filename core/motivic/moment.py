@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from motivic.events import Beat, Chord
 from motivic.note import Note
 
 if TYPE_CHECKING:
@@ -18,9 +19,16 @@ class Moment:
     notes: list[Note]
     """In the order that they came."""
 
+    beat: Beat | None = None
+    on_beat: bool = False
+    """From `rhythm`: the latest beat, and whether these notes fall on one."""
+    chord: Chord | None = None
+    """From `harmony`: the chord before these notes."""
     voices: list[Note] = field(default_factory=list)
     """From `lines`: the notes that belong to a line, the melody last."""
+    accompanied: bool = False
+    """From `lines`: whether this player has lately had more than one voice."""
     boundaries: dict[Note, float] = field(default_factory=dict)
-    """From `phrases`: for each voice, the probability that a phrase begins on it."""
+    """From `phrases`: for each voice, the probability that a phrase begins on it, judged alone."""
     patterns: "dict[Note, Line]" = field(default_factory=dict)
     """From `miner`: for each voice, its line, with the patterns and the cycle that end on it."""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from motivic.tonality import C_MAJOR, Tonality
+
 DRUM_CHANNEL = 10
 """In General MIDI."""
 
@@ -21,11 +23,14 @@ class Note:
     channel: int
     drum: bool = False
     beat: int | None = None
-    """Place in the bar, in MIDI clocks (24 to a crotchet), while a clock runs."""
+    """In 24ths of a beat: its place in the bar under MIDI clock, and otherwise in the beat."""
     key_up: float | None = None
     """When the key was let go; None while it is down."""
     end: float | None = None
     """When it stopped sounding, which the pedal may put off; None while it sounds."""
+
+    key: Tonality = C_MAJOR
+    """As it was known before this note."""
 
     line: int | None = None
     """0 for the channel's melody, 1 and up for other voices, None for accompaniment."""
@@ -34,8 +39,16 @@ class Note:
     """How many notes of its line came before it."""
     ioi: float = 0.0
     """Seconds since the onset of the line's previous note; 0 for its first."""
-    degree: int = 0
-    """The pitch as a step of the staff, seven to the octave."""
     accent: bool = False
     description: Description = ()
     """What the miner compares: the note, and the way to it from the previous one."""
+
+    def held_until(self, now: float) -> float:
+        return now if self.key_up is None else self.key_up
+
+    def sounds_until(self, now: float) -> float:
+        return now if self.end is None else self.end
+
+    def damped_since(self, t: float) -> bool:
+        """Whether a pedal held it, and has come up since then."""
+        return self.end is not None and self.end > t and self.end > self.held_until(t) + 0.02

@@ -3,19 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
+from itertools import count
 
 import msgspec
 
 from motivic.config import Config
 from motivic.descriptions import DIMENSION_NAMES, DIMENSIONS
-from motivic.events import Occurrence
+from motivic.events import Occurrence, ignore
+from motivic.harmony import Harmony
 from motivic.lines import Lines
 from motivic.miner import Line, Memory, Miner, MinerSettings, Node, places_of
 from motivic.miner.cycles import Cycle, common
 from motivic.moment import Moment
 from motivic.note import Description, Note
 from motivic.pipeline import Pipeline
+from motivic.rhythm import Clock, Rhythm
 from motivic.stage import Stage
+from motivic.tonality import Tonality
 
 __all__ = ["DEFAULT_DIMENSIONS", "DIMENSION_NAMES", "Pattern", "closed_patterns", "mine"]
 
@@ -35,6 +39,8 @@ class Pattern(msgspec.Struct, frozen=True, omit_defaults=True):
 
     description: tuple[dict[str, int], ...]
     occurrences: tuple[Occurrence, ...]
+    key: Tonality
+    """As it was known at the end of the first occurrence."""
     cyclic: bool = False
 
 
@@ -66,8 +72,9 @@ def lines_of(messages: Iterable[tuple[float, Sequence[int]]], config: Config) ->
             for note in moment.voices:
                 found.setdefault((note.channel, note.line), []).append(note)
 
-    stages = Lines(config.lines, lambda _: None), Keeper()
-    pipeline = Pipeline(config, stages, lambda _: None, Counter())
+    clock = Clock(ignore)
+    stages = Rhythm(clock, ignore), Harmony(count(), ignore), Lines(config.lines, ignore), Keeper()
+    pipeline = Pipeline(config, stages, ignore, Counter(), clock.feed)
     for t, message in messages:
         pipeline.feed(message, t)
     pipeline.finish()
@@ -110,8 +117,10 @@ def listed(node: Node, memory: Memory) -> Pattern:
         for prefix, step in zip(path[-2::-1], steps[::-1], strict=False):
             route.append(route[-1] - stride(memory, end - last + route[-1], prefix, step))
         route += range(route[-1] - 1, route[-1] - 1 - lead, -1)
-        occurrences.append(tuple([(notes[i].onset, notes[i].pitch) for i in reversed(route)]))
-    return Pattern((*[{} for _ in range(lead)], *map(dict, steps)), tuple(sorted(occurrences)))
+        names = tuple([(notes[i].onset, notes[i].pitch) for i in reversed(route)])
+        occurrences.append((names, notes[last].key))
+    in_order, keys = zip(*sorted(occurrences), strict=True)
+    return Pattern((*[{} for _ in range(lead)], *map(dict, steps)), in_order, keys[0])
 
 
 def stride(memory: Memory, place: int, prefix: Node, step: Description) -> int:
@@ -127,4 +136,5 @@ def listed_cycle(cycle: Cycle, line: Line) -> Pattern:
     notes = line.notes[cycle.start : cycle.start + cycle.length]
     steps = [note.description for note in notes]
     model = [reduce(common, steps[phase :: cycle.period]) for phase in range(cycle.period)]
-    return Pattern(tuple(map(dict, model)), (tuple([(n.onset, n.pitch) for n in notes]),), True)
+    names = tuple([(note.onset, note.pitch) for note in notes])
+    return Pattern(tuple(map(dict, model)), (names,), notes[-1].key, cyclic=True)

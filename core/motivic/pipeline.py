@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from motivic.config import Config
 from motivic.events import Emit
@@ -16,12 +16,18 @@ class Pipeline:
     """Its clock is passed in, and never runs backwards."""
 
     def __init__(
-        self, config: Config, stages: Sequence[Stage], emit: Emit, dropped: Counter[str]
+        self,
+        config: Config,
+        stages: Sequence[Stage],
+        emit: Emit,
+        dropped: Counter[str],
+        system: Callable[[Sequence[int], float], None] = lambda message, t: None,
     ) -> None:
+        """`system` takes the system messages, such as MIDI clock."""
         self.now = 0.0
         window, channels = config.lines.chord_window, config.lines.channels
         self._strokes = strokes = Strokes(window, channels, self._hear, emit, dropped)
-        self.keyboard = Keyboard(config.notes, strokes.strike, strokes.release, dropped)
+        self.keyboard = Keyboard(config.notes, self._strike, strokes.release, system, dropped)
         self.use(stages)
 
     def use(self, stages: Sequence[Stage]) -> None:
@@ -64,6 +70,11 @@ class Pipeline:
     def close(self) -> None:
         for stage in self.stages:
             stage.close(self.now)
+
+    def _strike(self, note: Note) -> None:
+        for stage in self.stages:
+            stage.strike(note)
+        self._strokes.strike(note)
 
     def _hear(self, stroke: list[Note], t: float) -> None:
         moment = Moment(t, stroke)

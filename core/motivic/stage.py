@@ -4,6 +4,7 @@ import math
 
 from motivic.commands import Command
 from motivic.moment import Moment
+from motivic.note import Note
 
 
 class Stage:
@@ -11,6 +12,9 @@ class Stage:
 
     deadline = math.inf
     """When `fire` is due; infinity while nothing is."""
+
+    def strike(self, note: Note) -> None:
+        """A key has gone down. Its moment follows when the chord window closes."""
 
     def hear(self, moment: Moment) -> None:
         """Take the next moment, with all that the earlier stages have written in it."""

@@ -81,6 +81,12 @@ def logistic(log_odds: float) -> float:
     return 0.5 + 0.5 * math.tanh(log_odds / 2)
 
 
+def log_odds(probability: float) -> float:
+    """Within 4.6 either way, so that a certainty can be weighed."""
+    probability = min(max(probability, 0.01), 0.99)
+    return math.log(probability / (1 - probability))
+
+
 @cache
 def load(path: Path) -> Trees:
     """Read a model file, once for all the analyzers of a process."""

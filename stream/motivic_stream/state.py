@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from motivic.catalog import Catalog
-from motivic.events import Section
+from motivic.events import Chord, Key, Section
 
 
 class Input(msgspec.Struct, frozen=True, kw_only=True):
@@ -28,9 +28,15 @@ class Health(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Now(msgspec.Struct, frozen=True, kw_only=True):
-    """Where the music is: the latest `section` event, or null before any and after a reset."""
+    """Where the music is: the latest `section`, `key` and `chord` events, and the tempo in `bpm`.
+
+    Each is null while there is none.
+    """
 
     section: Section | None = None
+    key: Key | None = None
+    chord: Chord | None = None
+    bpm: float | None = None
 
 
 State: TypeAlias = Input | Health | Catalog | Now

@@ -1,10 +1,10 @@
 """Notes, times and variations in a musician's words. Middle C is C4."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
-from motivic.events import Variation
+from motivic.events import Cycle, Key, Variation
 from motivic.note import DRUM_CHANNEL
+from motivic.tonality import C_MAJOR, Tonality
 from motivic_stream.text import printable
 
 PADS = {
@@ -20,8 +20,6 @@ PADS = {
     }.items()
     for pitch in pitches
 }
-FIFTHS = "Gb Db Ab Eb Bb F C G D A E B F# C# G# D# A# E#".split()  # noqa: SIM905
-"""Any twelve in a row name every key of the keyboard once, starting from pitch class 6."""
 INTERVALS = (
     *("a semitone", "a tone", "a minor third", "a major third", "a fourth", "a tritone"),
     *("a fifth", "a minor sixth", "a major sixth", "a minor seventh", "a major seventh"),
@@ -30,28 +28,20 @@ INTERVALS = (
 NOTICEABLE_TEMPO = 1.15
 
 
-def note_names(pitches: Sequence[int], channel: int = 1, limit: int = 16) -> str:
-    """Up to `limit` names, spelt so as to lie close together on the line of fifths."""
+def note_names(pitches: Sequence[int], key: Tonality, channel: int = 1, limit: int = 16) -> str:
     if channel == DRUM_CHANNEL:
         names = [PADS.get(pitch, f"pad-{pitch}") for pitch in pitches[:limit]]
     else:
-        names = _spelt(pitches[: 2 * limit])[:limit]  # what follows is evidence too
+        names = [key.spell(pitch) + str(key.octave(pitch)) for pitch in pitches[:limit]]
     return " ".join(names) + (" ..." if len(pitches) > limit else "")
 
 
-def _spelt(pitches: Sequence[int]) -> list[str]:
-    # The most usual spellings come first, and so win a tie.
-    spellings = ([(7 * (p - 6) - s) % 12 + s for p in pitches] for s in (3, 2, 4, 1, 5, 0, 6))
-    places = min(spellings, key=_spread)
-    for at, (pitch, after) in enumerate(pairwise(pitches)):
-        if after - pitch == 1 and "b" in FIFTHS[places[at]]:
-            places[at] += 12  # a leading note: D# E, not Eb E
-    return [f"{FIFTHS[place]}{p // 12 - 1}" for place, p in zip(places, pitches, strict=True)]
+def tonality(key: Key | None) -> Tonality:
+    return Tonality(key.tonic, key.mode == "minor") if key else C_MAJOR
 
 
-def _spread(places: list[int]) -> int:
-    total = sum(places)
-    return sum(abs(place * len(places) - total) for place in places)
+def cycle_size(cycle: Cycle) -> str:
+    return counted(cycle.period, "chord" if cycle.chords else "note")
 
 
 def clock(seconds: float) -> str:

@@ -11,11 +11,25 @@ from pathlib import Path
 import numpy as np
 
 from motivic import Analyzer, Collector
+from motivic_stream.midi.files import read_midi
 
 
 def read_set(path):
     with Path(path).open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
+
+
+def read_notes(path):
+    """A MIDI file's notes, each for as long as its key is down."""
+    notes, down = [], {}
+    for t, (status, *data) in read_midi(path):
+        if status >> 4 in (8, 9):
+            channel, (pitch, velocity) = status & 15, data
+            if note := down.pop((channel, pitch), None):
+                note[1] = t - note[0]
+            if status >> 4 == 9 and velocity:
+                notes.append(down.setdefault((channel, pitch), [t, 0.0, pitch, velocity, channel]))
+    return notes
 
 
 def perform(notes, seed):
@@ -62,6 +76,14 @@ def messages(notes):
 
 def analyse(notes, config=None):
     """Every event of one piece."""
+    return _events(messages(notes), config)
+
+
+def analyse_file(path):
+    return _events(read_midi(path), None)
+
+
+def _events(timed, config):
     analyzer = Analyzer(config, collector=Collector())
-    said = [event for t, message in messages(notes) for event in analyzer.feed(message, t)]
+    said = [event for t, message in timed for event in analyzer.feed(message, t)]
     return said + analyzer.finish()

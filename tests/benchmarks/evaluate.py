@@ -6,17 +6,21 @@ from pathlib import Path
 from motivic import Config
 from motivic.miner import MinerSettings
 from motivic.motives import MotiveSettings
-from tests.benchmarks import form, melody, motives, phrases, themes
+from tests.benchmarks import beats, form, harmony, melody, motives, phrases, themes
 from tests.benchmarks.corpus import read_set
 
 TASKS = {
     "motives": (motives.score, ["jku-mono", "jku-poly", "beethoven"]),
     "phrases": (phrases.score, ["dutch", "hymns-test", "jazz-test"]),
+    "endings": (phrases.score_endings, ["dutch", "hymns-test", "jazz-test"]),
     "melody": (melody.score, ["vienna", "pop-test"]),
 }
 CONCERTS = {
     "themes": (themes.score, ["fugues", "mozart", "recitals", "sonatas", "evening"]),
     "sections": (form.score, ["sonatas", "pop"]),
+    "beats": (beats.score, ["pop", "mozart", "sonatas", "fugues", "recitals", *beats.ENSEMBLES]),
+    "harmony": (harmony.score, ["pop", "mozart", "sonatas"]),
+    "piano-phrases": (phrases.score_concerts, ["mozart", "sonatas"]),
 }
 """Real performances, which `--human` has nothing to add to."""
 WITHOUT = {
@@ -48,7 +52,7 @@ def main():
     for task in [task for task in tasks if task in TASKS]:
         score, sets = TASKS[task]
         for title in sets:
-            pieces = read_set(args.data / task / f"{title}.jsonl")
+            pieces = read_set(next(args.data.glob(f"*/{title}.jsonl")))
             show(f"{task} {title}", score(pieces, args.human))
             if task == "motives" and args.ablate:
                 for mechanism, config in WITHOUT.items():

@@ -9,9 +9,8 @@ from statistics import harmonic_mean, mean
 import numpy as np
 from mir_eval.onset import f_measure
 
-from motivic import Analyzer, events
-from motivic_stream.midi.files import read_midi
-from tests.benchmarks.corpus import read_set
+from motivic import events
+from tests.benchmarks.corpus import analyse_file, read_set
 
 STEP, NEAR = 0.1, 2.0
 """Seconds: between the moments that are judged, and within which a start is right."""
@@ -52,7 +51,6 @@ def score(folder):
     """Means over pieces."""
     rows = []
     for piece in read_set(folder / "labels.jsonl"):
-        analyzer, messages = Analyzer(), read_midi(folder / f"{piece['id']}.mid")
-        said = (event for t, message in messages for event in analyzer.feed(message, t))
+        said = analyse_file(folder / f"{piece['id']}.mid")
         rows.append(judge([e for e in said if type(e) is events.Section], piece["sections"]))
     return {name: mean(row[name] for row in rows) for name in rows[0]}

@@ -5,9 +5,13 @@ python -m tests.benchmarks.phrases SET.jsonl... [--human SEED] [--medley N]
 
 import argparse
 import random
+from bisect import bisect_right
 from collections import defaultdict
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
+
+import numpy as np
+from mir_eval.onset import f_measure
 
 from tests.benchmarks import corpus
 
@@ -52,6 +56,32 @@ def start(boundary):
 def score(pieces, human=None):
     """F1 of live phrases, of the summary's, and of the segment level alone."""
     return scores(list(hear(pieces, human)))
+
+
+def score_endings(pieces, human=None):
+    """An `ending` is right in the gap before a phrase. Its wait is from the last note's release."""
+    pairs, waits = [], []
+    for piece in pieces:
+        notes, truth = piece["notes"], set(piece["phrase_starts"]) - {0}
+        if human is not None:
+            notes = corpus.perform(notes, f"{human}/{piece['id']}")
+        times = [event.t for event in corpus.analyse(notes) if event.type == "ending"]
+        gaps = {bisect_right(notes, t, key=lambda note: note[0]): t for t in reversed(times)}
+        gaps.pop(len(notes), None)
+        pairs.append((set(gaps), truth))
+        waits += [t - sum(notes[gap - 1][:2]) for gap, t in gaps.items() if gap in truth]
+    return {"f1": f1(pairs), "median wait": median(waits)}
+
+
+def score_concerts(folder):
+    """Means over performances, within 0.75 s of their labelled phrases or else sections."""
+    rows = []
+    for piece in corpus.read_set(folder / "labels.jsonl"):
+        truth = piece.get("phrases") or [start for start, *_ in piece["sections"]]
+        said = corpus.analyse_file(folder / f"{piece['id']}.mid")
+        marks = [e.onset for e in said if e.type == "boundary" and e.level == "phrase"]
+        rows.append(f_measure(np.array(truth[1:]), np.array(marks[1:]), window=0.75))
+    return dict(zip(("f1", "precision", "recall"), np.mean(rows, axis=0), strict=True))
 
 
 def scores(heard):

@@ -24,11 +24,11 @@ def control(number, value, channel=1):
 class Rig(Stage):
     """A keyboard and its lines, with no later stage."""
 
-    def __init__(self, notes=None, lines=None):
+    def __init__(self, notes=None, lines=None, before=(), **system):
         self.events, self.moments, self.heard, self.dropped = [], [], [], Counter()
         config = Config(notes=notes or NoteSettings(), lines=lines or LineSettings())
-        stages = Lines(config.lines, self.events.append), self
-        self.pipeline = Pipeline(config, stages, self.events.append, self.dropped)
+        stages = *before, Lines(config.lines, self.events.append), self
+        self.pipeline = Pipeline(config, stages, self.events.append, self.dropped, **system)
         self.keyboard = self.pipeline.keyboard
 
     def play(self, timed, until=1e9):

@@ -1,7 +1,6 @@
 import pytest
 
 from motivic.descriptions import DIMENSION_NAMES, Describer, select
-from motivic.descriptions.spelling import Spelling
 from motivic.note import Note
 from tests.core.miner.tunes import line
 
@@ -27,13 +26,6 @@ def test_the_papers_second_note_of_the_waltz():
         "accent": 1,
         "articulation": 0,
     }
-
-
-@pytest.mark.parametrize("tonic", range(55, 67))
-def test_a_major_scale_in_any_key_is_spelt_in_steps(tonic):
-    spelling, scale = Spelling(), [tonic + i for i in (0, 2, 4, 5, 7, 9, 11, 12)]
-    degrees = [spelling.degree(pitch) for pitch in scale * 8][-8:]
-    assert [degree - degrees[0] for degree in degrees] == list(range(8))
 
 
 def test_the_key_decides_whether_a_tritone_is_a_fourth_or_a_fifth():

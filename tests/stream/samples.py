@@ -45,6 +45,14 @@ def section(id, since, earlier=None, **fields):
     return events.Section(id=id, since=since, earlier=earlier, **own | fields)
 
 
+def beat(t, number):
+    return events.Beat(source="piano", t=t, number=number, bpm=120, next=t + 0.5, confidence=0.75)
+
+
+def key(t, tonic, mode, name):
+    return events.Key(source="piano", t=t, tonic=tonic, mode=mode, name=name, confidence=0.75)
+
+
 def marker(name):
     return events.Marker(source="piano", t=NOW, piece="sonata", number=3, name=name, at=12.5)
 

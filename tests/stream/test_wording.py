@@ -4,36 +4,38 @@ import re
 import pytest
 
 from motivic.events import Variation
+from motivic.tonality import C_MAJOR, Tonality
 from motivic_stream.wording import changes, clock, note_names
 
 
 @pytest.mark.parametrize(
-    ("pitches", "names"),
+    ("pitches", "key", "names"),
     [
-        ([60], "C4"),
-        ([64, 66, 68, 69, 71, 75], "E4 F#4 G#4 A4 B4 D#5"),
-        ([65, 67, 68, 70, 72, 73], "F4 G4 Ab4 Bb4 C5 Db5"),
-        ([72, 77, 76, 75, 76], "C5 F5 E5 D#5 E5"),
-        ([0, 127], "C-1 G9"),
-        ([], ""),
+        ([64, 66, 68, 69, 71, 75], Tonality(4, False), "E4 F#4 G#4 A4 B4 D#5"),
+        ([65, 67, 68, 70, 72, 73], Tonality(5, True), "F4 G4 Ab4 Bb4 C5 Db5"),
+        ([72, 77, 76, 75, 76], Tonality(9, True), "C5 F5 E5 D#5 E5"),
+        ([60, 61], Tonality(1, True), "B#3 C#4"),
+        ([0, 127], C_MAJOR, "C-1 G9"),
+        ([], C_MAJOR, ""),
     ],
 )
-def test_notes_are_spelt_to_suit_each_other(pitches, names):
-    assert note_names(pitches) == names
+def test_notes_are_spelt_to_suit_the_key(pitches, key, names):
+    assert note_names(pitches, key) == names
 
 
 def test_every_name_means_its_pitch():
     rng = random.Random(0)
     for _ in range(300):
         pitches = rng.sample(range(128), rng.randint(1, 6))
-        for pitch, name in zip(pitches, note_names(pitches).split(), strict=True):
+        key = Tonality(rng.randrange(12), rng.random() < 0.5)
+        for pitch, name in zip(pitches, note_names(pitches, key).split(), strict=True):
             letter, sign, octave = re.fullmatch(r"([A-G])([#b]?)(-?\d)", name).groups()
             natural = 12 * (int(octave) + 1) + "C D EF G A B".index(letter)
             assert natural + (sign == "#") - (sign == "b") == pitch
 
 
 def test_drums_have_pads_and_long_lists_are_cut():
-    assert note_names([36, 38, 81, 36], channel=10, limit=3) == "kick snare pad-81 ..."
+    assert note_names([36, 38, 81, 36], C_MAJOR, channel=10, limit=3) == "kick snare pad-81 ..."
 
 
 def test_times():

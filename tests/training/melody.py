@@ -14,6 +14,7 @@ import msgspec
 import numpy as np
 
 from motivic import Config
+from motivic.events import ignore
 from motivic.lines import Lines, LineSettings, melody
 from motivic.lines.context import FEATURES
 from motivic.pipeline import Pipeline
@@ -22,29 +23,43 @@ from tests.benchmarks import corpus
 from tests.training import boosting, textures
 
 ROUNDS = 4
-POP_COPIES, MADE_UP_PIECES = 2, 180
-"""In each round."""
-POP_WEIGHTS, MADE_UP_WEIGHTS = (4.0, 10.0), (1.0, 2.0)
+MADE_UP_PIECES = 300
+"""In each round, beside each song."""
+POP_WEIGHTS, MADE_UP_WEIGHTS = (10.0, 18.0), (1.0, 3.0)
 """Of other notes and of the tune's. A missed note also misleads the choices that follow it."""
-NO_INTRODUCTION = 0.25
+NO_INTRODUCTION = 0.1
 """The share of songs that begin with the tune, lest the model learn to wait for every tune."""
 LENIENCE = 0.15
-"""Log-odds added to the finished model, chosen by cross-validation over the songs."""
+"""Log-odds added to the finished model."""
 RISING = {
     *("over_next_below", "over_rival_touch", "over_highest_held", "backing_step"),
     *("over_backing_register", "over_backing_touch", "pitch_age_in_backing"),
     *("neighbour_odds", "pitch_habit", "step_habit"),
 }
 FALLING = {"under_top"}
-"""Features that may only raise, or only lower, a note's odds: there are few songs to learn from."""
+"""Features that may only raise, or only lower, a note's odds, so that other styles fare well."""
 BOOSTING = {
-    "rounds": 120,
-    "num_leaves": 32,
-    "learning_rate": 0.14,
-    "min_data_in_leaf": 400,
+    "rounds": 220,
+    "num_leaves": 64,
+    "learning_rate": 0.1,
+    "min_data_in_leaf": 300,
     "feature_fraction": 0.3,
     "monotone_constraints": [(name in RISING) - (name in FALLING) for name in FEATURES],
 }
+
+
+def read_songs(data):
+    """The songs of both training sets, each once, by its number in POP909."""
+    folder = data / "concerts/pop-train"
+    songs = {song["id"][-3:]: song for song in corpus.read_set(data / "melody/pop-train.jsonl")}
+    for song in corpus.read_set(folder / "labels.jsonl"):
+        notes = [note[:4] for note in corpus.read_notes(folder / f"{song['id']}.mid")]
+        tune = {
+            (round(onset * 1000) + slip, p) for onset, p in song["melody"] for slip in (-1, 0, 1)
+        }
+        melody = [i for i, note in enumerate(notes) if (round(note[0] * 1000), note[2]) in tune]
+        songs.setdefault(song["id"][-3:], {"notes": notes, "melody": melody})
+    return list(songs.values())
 
 
 def pop_piece(song, rng):
@@ -90,18 +105,14 @@ def examples(notes, model, rng):
     return np.array(rows, dtype=np.float32).reshape(-1, len(FEATURES)), labels
 
 
-def ignore(*_):
-    pass
-
-
 def train(data):
     rng = random.Random(0)
-    songs = corpus.read_set(data / "melody/pop-train.jsonl")
+    songs = read_songs(data)
     sets = (corpus.read_set(data / f"phrases/{name}.jsonl") for name in ("lieder", "hymns-train"))
     tunes = [piece["notes"] for pieces in sets for piece in pieces]
     rows, labels, weights, trees = [], [], [], None
     for _ in range(ROUNDS):
-        pieces = [(pop_piece(song, rng), POP_WEIGHTS) for song in songs * POP_COPIES]
+        pieces = [(pop_piece(song, rng), POP_WEIGHTS) for song in songs]
         pieces += [(made_up_piece(tunes, rng), MADE_UP_WEIGHTS) for _ in range(MADE_UP_PIECES)]
         for notes, weight in pieces:
             new_rows, new_labels = examples(notes, trees, rng)
@@ -118,5 +129,5 @@ def train(data):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds melody/ and phrases/")
+    parser.add_argument("data", type=Path, help="the folder that holds the sets")
     boosting.save(train(parser.parse_args().data), melody.MODEL)

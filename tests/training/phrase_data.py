@@ -2,9 +2,12 @@
 
 import random
 import zlib
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import NamedTuple
 
+from motivic.events import ignore
+from motivic.harmony import Harmony
+from motivic.rhythm import Clock, Rhythm
 from tests.benchmarks import corpus
 from tests.benchmarks.phrases import medley
 from tests.core.playing import Rig
@@ -30,7 +33,8 @@ def fold(piece):
 
 def heard(kind, piece):
     """Play a piece to the analyzer, and keep what reaches the phrase stage on line 0."""
-    notes = Rig().play(corpus.messages(piece["notes"])).heard
+    rhythm, harmony = Rhythm(Clock(ignore), ignore), Harmony(count(), ignore)
+    notes = Rig(before=[rhythm, harmony]).play(corpus.messages(piece["notes"])).heard
     starts = {corpus.name(piece["notes"][i]) for i in piece["phrase_starts"]}
     return Melody(kind, fold(piece), [note for note in notes if note.line == 0], starts)
 

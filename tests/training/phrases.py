@@ -1,4 +1,4 @@
-"""Trains the two phrase models, and writes them into the package.
+"""Trains the phrase models, and writes them into the package.
 
     python -m tests.training.phrases DATA
 
@@ -12,6 +12,7 @@ mistakes that new music brings, and the scores printed are on held-out pieces.
 
 import argparse
 from array import array
+from bisect import bisect_left
 from collections import defaultdict
 from pathlib import Path
 
@@ -19,6 +20,7 @@ import numpy as np
 
 from motivic.moment import Moment
 from motivic.phrases import Phrases, PhraseSettings
+from motivic.phrases.ending import LEAST_REST
 from motivic.phrases.models import FOLDER, Models, judge
 from motivic.trees import Trees
 from tests.benchmarks.phrases import f1
@@ -26,7 +28,7 @@ from tests.training import boosting
 from tests.training.phrase_data import FOLDS, melodies
 
 ROUNDS = 3
-TREES = {"live": 260, "hindsight": 140}
+TREES = {"live": 260, "hindsight": 140, "ending": 160}
 PARAMETERS = {"num_leaves": 20, "feature_fraction": 0.5, "min_data_in_leaf": 80, "lambda_l2": 20}
 WEIGHTS = {"lieder rough": 0.5, "jazz legato": 0.5, "hymns": 1.5}
 """By the start of a melody's kind; others weigh 1."""
@@ -36,6 +38,7 @@ EASY, EASY_STRIDE = 0.03, 4
 UNTRAINED = Models(
     live=lambda step, features: min(1.6 * features["segment"] ** 2, 0.9),
     hindsight=lambda step, features: step.chance,
+    ending=lambda step, features: min(step.wait / step.pulse / 6, 0.9),
 )
 
 
@@ -48,8 +51,15 @@ class Examples:
     def recording(self, model, melody):
         weight = next((w for kind, w in WEIGHTS.items() if melody.kind.startswith(kind)), 1.0)
 
+        onsets, ends = zip(*[(note.onset, note.end) for note in melody.notes], strict=True)
+
         def record(step, features):
-            chance, label = model(step, features), (step.onset, step.pitch) in melody.starts
+            """A step to a note that has not come yet takes the label of the one that does."""
+            note = melody.notes[number := bisect_left(onsets, step.onset)]
+            chance, label = model(step, features), (note.onset, note.pitch) in melody.starts
+            if self.name == "ending" and step.rest < LEAST_REST - 0.001:
+                # Where a rest is to come, it is wrong to speak before it.
+                label &= note.onset - ends[number - 1] < LEAST_REST
             easy = chance < EASY and not label
             if not easy or step.index % EASY_STRIDE == len(melody.notes) % EASY_STRIDE:
                 self.columns = self.columns or list(features)
@@ -70,19 +80,24 @@ class Examples:
 
 
 def play(melody, models):
-    """The phrase starts that these models find, live and as revised."""
+    """The phrase starts that these models find: live, as revised, and by the ending before."""
     said = []
-    stage = Phrases(PhraseSettings(), said.append, models)
-    for note in melody.notes:
-        while stage.deadline <= note.onset:
+    stage = Phrases(PhraseSettings(), said.append, models=models)
+    for before, note in zip([None, *melody.notes], melody.notes, strict=False):
+        while stage.deadline < note.onset:
+            end = before.end
+            before.end = end if end <= stage.deadline else None
             stage.fire(stage.deadline)
-        stage.hear(Moment(note.onset, [note], [note]))
+            before.end = end
+        stage.hear(Moment(note.onset, [note], voices=[note]))
     stage.close(melody.notes[-1].onset)
     live = {(e.onset, e.pitch) for e in said if e.type == "boundary" and e.level == "phrase"}
     revised = set(live)
     for revision in (event for event in said if event.type == "revision"):
         revised = revised - set(revision.removed) | set(revision.added)
-    return live, revised
+    onsets = [note.onset for note in melody.notes]
+    after = [melody.notes[bisect_left(onsets, e.t)] for e in said if e.type == "ending"]
+    return live, revised, {(note.onset, note.pitch) for note in after}
 
 
 def rehearse(training, models_by_fold):
@@ -95,8 +110,8 @@ def rehearse(training, models_by_fold):
         first = {(melody.notes[0].onset, melody.notes[0].pitch)}
         results[melody.kind].append([(starts - first, melody.starts - first) for starts in found])
     for kind, rows in results.items():
-        live, revised = map(f1, zip(*rows, strict=True))
-        print(f"  {kind:24} live {live:.3f}  revised {revised:.3f}", flush=True)
+        live, revised, ended = map(f1, zip(*rows, strict=True))
+        print(f"  {kind:24} live {live:.3f}  revised {revised:.3f}  ended {ended:.3f}", flush=True)
     return examples
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from motivic.descriptions.dimensions import Dimension
-from motivic.descriptions.spelling import Spelling
 from motivic.note import Note
 
 ACCENT = 10
@@ -11,10 +10,7 @@ ACCENT = 10
 
 
 class Describer:
-    """One for all the lines of a source, since they share a key."""
-
     def __init__(self, dimensions: Sequence[Dimension]) -> None:
-        self._spelling = Spelling()
         self._rows = {
             (drum, first): [
                 (row.name, row.value)
@@ -27,8 +23,6 @@ class Describer:
 
     def describe(self, before: Note | None, note: Note) -> None:
         """Fill in the note's fields, given the one before it in its line."""
-        if not note.drum:
-            note.degree = self._spelling.degree(note.pitch)
         if before:
             note.index = before.index + 1
             note.ioi = note.onset - before.onset

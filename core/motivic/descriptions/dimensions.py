@@ -30,8 +30,8 @@ def staff_steps(semitones: int) -> int:
 
 def diatonic_interval(before: Note, note: Note) -> int:
     """Only a tritone is left to the spelling, which errs for a while after each change of key."""
-    semitones = note.pitch - before.pitch
-    return note.degree - before.degree if semitones % 12 == 6 else staff_steps(semitones)
+    semitones, step = note.pitch - before.pitch, note.key.staff_step
+    return step(note.pitch) - step(before.pitch) if semitones % 12 == 6 else staff_steps(semitones)
 
 
 def contour(before: Note, note: Note) -> int:
@@ -68,7 +68,7 @@ DIMENSIONS = (
     Dimension("pad", lambda _, note: note.pitch, 0, strong=True, pitched=False),
     Dimension("pitch", lambda _, note: note.pitch, 0, strong=True),
     Dimension("pitch_class", lambda _, note: note.pitch % 12, 0, strong=True),
-    Dimension("diatonic_pitch", lambda _, note: note.degree, 0, strong=True),
+    Dimension("diatonic_pitch", lambda _, note: note.key.staff_step(note.pitch), 0, strong=True),
     Dimension("interval", lambda before, note: note.pitch - before.pitch, 1, strong=True),
     Dimension("interval_class", lambda a, b: (b.pitch - a.pitch) % 12, 1, strong=True),
     Dimension("diatonic_interval", diatonic_interval, 1, strong=True),

@@ -24,6 +24,8 @@ SLACK, DRIFT = 2.0, 0.2
 """Two starts are the same within so many seconds, and this share of the time since."""
 SNAP = 0.1
 """A statement begins on the first chord that is at most this long before its due start."""
+DUE = 0.2
+"""Seconds within which a note falls on an earlier boundary."""
 LEAST_PART = 2.5
 """The seconds that each part of a divided section must have."""
 CONFIRMED = 0.7
@@ -57,6 +59,16 @@ class Form(Stage):
             self._begin(None, onsets[bisect_right(onsets, self._search.agreed)], t)
         elif change is not None and not self._source:
             self._begin(None, change, t)
+
+    def is_due(self, onset: float) -> bool:
+        """Whether the earlier music that is being played again began a section at this point."""
+        track = self._search.found
+        if not track:
+            return False
+        tape = track.texture
+        assert isinstance(tape, Tape)
+        at = tape.onsets[track.place] + (onset - track.reached) / track.pace
+        return abs(tape.statements[tape.statement_at(at + DUE)].start - at) < DUE
 
     def obey(self, command: Command) -> None:
         if isinstance(command, Name) and command.of == "section":

@@ -25,7 +25,8 @@ FEATURES = (
     *("backing_detachment", "pitch_age_in_tune", "pitch_age_in_backing"),
     *("prominent_step", "prominent_rest", "over_prominent_touch"),
     *("neighbour_age", "neighbour_rest", "neighbour_odds"),
-    *("pitch_habit", "step_habit", "figure_odds"),
+    *("pitch_habit", "step_habit", "figure_odds", "touch_habit"),
+    *("age", "velocity", "last_length", "neighbour_touch", "neighbour_length"),
 )
 LONG_AGO = 30.0
 NOTHING_BELOW = 60
@@ -45,6 +46,7 @@ class Context:
         self._texture = texture
         self.tune, self._backing = Tune(first), Layer(first)
         self._habits = Habits()
+        self._began = first.onset
         self._sure = first
         """The latest note that was surely the tune's."""
         self._certainty = 0.0
@@ -77,6 +79,7 @@ class Context:
             pitch = note.pitch
             neighbour = (note, odds if note is best else UNLIKELY)
             self._neighbours[pitch : pitch + 2 * NEAR + 1] = [neighbour] * (2 * NEAR + 1)
+            self._habits.add_touch(note.velocity, note is chosen)
             if note is not chosen:
                 self._backing.played[pitch] = now
         self._follow_prominent(stroke, now)
@@ -115,7 +118,7 @@ class Context:
             if -OCTAVE <= other.pitch - pitch <= OCTAVE:
                 within_octave += 1
         neighbour, neighbour_odds = self._neighbours[pitch + NEAR]
-        pitch_habit, step_habit, figure_odds = self._habits.describe(pitch)
+
         return (
             pitch,
             len(stroke),
@@ -162,7 +165,10 @@ class Context:
             now - neighbour.onset,
             rest(neighbour, now),
             neighbour_odds,
-            pitch_habit,
-            step_habit,
-            figure_odds,
+            *self._habits.describe(pitch, velocity),
+            now - self._began,
+            velocity,
+            last.held_until(now) - last.onset,
+            velocity - neighbour.velocity,
+            neighbour.held_until(now) - neighbour.onset,
         )

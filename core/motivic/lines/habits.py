@@ -6,6 +6,8 @@ RESCALE = 1e30
 """The worth of a note at which all counts are scaled down, long before they could overflow."""
 PITCHES, SLOTS = 128, 2003
 """Steps and figures each share a prime number of slots, so that memory never grows."""
+TOUCH_STEP, TOUCH_RATE = 4, 0.05
+"""Velocities are told apart in steps of this size. Each note pulls its step's share this far."""
 UNHEARD = -9.0
 """The log-odds of a figure that has not been played."""
 
@@ -13,6 +15,8 @@ UNHEARD = -9.0
 class Habits:
     def __init__(self) -> None:
         self._pitches, self._steps = [0.0] * PITCHES, [0.0] * SLOTS
+        self._touches = [-1.0] * (PITCHES // TOUCH_STEP)
+        """The share of notes so loud that were the tune's; below 0 while there have been few."""
         self._worth = 1.0
         self._figures = [UNHEARD] * SLOTS
         """For each run of three top notes, the log-odds of the stroke that last ended it."""
@@ -33,10 +37,15 @@ class Habits:
             self._steps = [count / worth for count in self._steps]
             self._worth = 1.0
 
-    def describe(self, pitch: int) -> tuple[float, float, float]:
-        """How often the tune has had this pitch and this step to it, and the figure's last odds."""
+    def add_touch(self, velocity: int, in_tune: bool) -> None:
+        step = velocity // TOUCH_STEP
+        self._touches[step] += TOUCH_RATE * (in_tune - self._touches[step])
+
+    def describe(self, pitch: int, velocity: int) -> tuple[float, float, float, float]:
+        """The tune's use of this pitch and this step, the figure's last odds, and this touch's."""
         return (
             self._pitches[pitch] / self._worth,
             self._steps[(self._step_from + pitch) % SLOTS] / self._worth,
             self._figures[(self._figure_from + pitch) % SLOTS],
+            self._touches[velocity // TOUCH_STEP],
         )

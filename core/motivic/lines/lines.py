@@ -26,7 +26,7 @@ class Lines(Stage):
 
     def hear(self, moment: Moment) -> None:
         stroke, voices = moment.notes, moment.voices
-        self._assign(stroke, moment.t)
+        moment.accompanied = self._assign(stroke, moment.t)
         for note in stroke:
             if note.line is not None:
                 voices.append(note)
@@ -43,11 +43,12 @@ class Lines(Stage):
         if len(voices) > 1:
             voices.sort(key=lambda note: -(note.line or 0))
 
-    def _assign(self, stroke: list[Note], t: float) -> None:
+    def _assign(self, stroke: list[Note], t: float) -> bool:
+        """Returns whether the player has more than one voice."""
         first = stroke[0]
         if first.drum:
             telling_pad(stroke).line = MELODY
-            return
+            return False
         part = self._parts.get(first.channel)
         if part is None or part.is_stale(t):
             part = self._parts[first.channel] = Part(self._settings, self._melody())
@@ -56,6 +57,7 @@ class Lines(Stage):
                 part.assign([note])
         else:
             part.assign(stroke)
+        return not part.melody.texture.is_solo
 
 
 def _is_a_run(stroke: list[Note]) -> bool:

@@ -21,24 +21,24 @@ CERTAIN = 3.0
 """The log-odds at which a note needs no rival."""
 STANDS_OUT = 20
 """How much louder than the top note an inner one must be, to begin the tune."""
-LONGEST_REST = 16.0
-"""Seconds after which the accompaniment is all there is, and its top is taken for the tune."""
+LONGEST_REST = 30.0
+"""Seconds, more than an interlude's, after which the accompaniment's top is taken for the tune."""
 
 
 class Melody:
     def __init__(self) -> None:
-        self._texture = Texture()
+        self.texture = Texture()
         self._context: Context | None = None
         self._log_odds = trees.load(MODEL).log_odds
 
     def choose(self, stroke: list[Note], now: float) -> Note | None:
         """Take the next stroke, sorted by pitch."""
-        self._texture.hear(stroke, now)
+        self.texture.hear(stroke, now)
         context = self._context
         if context is None or now - context.tune.last.onset > LONGEST_REST:
             best, odds = _first_guess(stroke), 0.0
-            context = self._context = Context(best, self._texture)
-        elif self._texture.is_solo:
+            context = self._context = Context(best, self.texture)
+        elif self.texture.is_solo:
             best, odds = stroke[-1], CERTAIN
         else:
             best, odds = self._likeliest(stroke, context, now)

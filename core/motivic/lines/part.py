@@ -17,7 +17,7 @@ _pitch = attrgetter("pitch")
 class Part:
     def __init__(self, settings: LineSettings, melody: Melody) -> None:
         self._split, self._max_lines = settings.split, settings.max_lines
-        self._melody, self._bass, self._inner = melody, Bass(), InnerVoice()
+        self.melody, self._bass, self._inner = melody, Bass(), InnerVoice()
         self._last_onset = 0.0
 
     def is_stale(self, t: float) -> bool:
@@ -29,7 +29,7 @@ class Part:
         notes = sorted(stroke, key=_pitch)
         split = self._split
         right_hand = notes if split is None else [note for note in notes if note.pitch >= split]
-        tune = self._melody.choose(right_hand, now) if right_hand else None
+        tune = self.melody.choose(right_hand, now) if right_hand else None
         if tune:
             tune.line = MELODY
             notes.remove(tune)

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 
 from motivic.note import Note
 from motivic.notes import zones
-from motivic.notes.clock import Clock
 from motivic.notes.settings import NoteSettings
 
 NOTE_OFF, NOTE_ON, CONTROL, SYSTEM = 0x8, 0x9, 0xB, 0xF
@@ -39,6 +38,7 @@ class Keyboard:
         settings: NoteSettings,
         struck: Callable[[Note], None],
         released: Callable[[Note, float], None],
+        system: Callable[[Sequence[int], float], None],
         dropped: Counter[str],
     ) -> None:
         self.deadline = math.inf
@@ -46,7 +46,7 @@ class Keyboard:
         self.last_onset: float | None = None
         self._settling, self._longest = settings.double_trigger, settings.longest_note
         self._struck, self._released, self._dropped = struck, released, dropped
-        self._zones, self._clock = zones.Zones(settings), Clock()
+        self._zones, self._system = zones.Zones(settings), system
         self._sounding: list[dict[int, _Key]] = [{} for _ in self._zones.players]
         """By channel and pitch, the oldest first."""
         self._unsettled: dict[_Key, None] = {}
@@ -72,7 +72,7 @@ class Keyboard:
             if message[0] == SYSTEM_RESET:
                 self.release_all(t)
             else:
-                self._clock.feed(message, t)
+                self._system(message, t)
         elif not NOTE_OFF < kind < SYSTEM:
             self._dropped["malformed_message"] += 1
 
@@ -117,7 +117,7 @@ class Keyboard:
             if key.presses and key.channel == channel:
                 presses = 2
             self._end(key, t)
-        note = Note(t, pitch, velocity, player, player in self._zones.drums, self._clock.beat(t))
+        note = Note(t, pitch, velocity, player, player in self._zones.drums)
         keys[pitch] = _Key(note, channel, presses)
         if self.deadline == math.inf:
             self.deadline = t + self._longest

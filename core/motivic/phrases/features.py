@@ -1,4 +1,4 @@
-"""What the two phrase models see. Training and live use both run this code.
+"""What the phrase models see. Training and live use both run this code.
 
 A suffix `_1` or `_2` means one or two notes (or phrases) earlier. Touch is left out, since no
 training set has any.
@@ -21,40 +21,30 @@ SHORTEST_REPEAT = 3
 """Intervals; a shorter repeat is chance."""
 STYLE_MEMORY = 32
 """Register and articulation are averaged over about this many notes."""
-KEY_FADE = 0.98
 NO_NOTE = Step(index=0, onset=0.0, pitch=0)
 """Stands for the notes that never came, when a silence cuts hindsight short."""
 
 
 class Observer:
-    """Describes each step of one melody on its onset."""
+    """Describes each step of one melody."""
 
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, context: Context, segmenter: Segmenter) -> None:
+        self._context, self._segmenter = context, segmenter
         self._long = self._rested = first = context.starts[0]
         self._waits = deque([SHORTEST_WAIT], 4)
         self._register = float(first.pitch)
         self._detachment = 0.0
-        self._key = [0.0] * 12
-        """How long each pitch class has been heard of late."""
 
-    def describe(self, step: Step, segmenter: Segmenter) -> Features:
-        """Describe the context's latest step."""
+    def describe_wait(self, step: Step) -> Features:
+        """All that is known of the next step before its note has come."""
         context = self._context
-        one, two, start = context.steps[-2], context.steps[-3], context.starts[-1]
-        wait, rest, pulse, pitch = step.wait, step.rest, step.pulse, step.pitch
+        one, two, start = context.steps[-1], context.steps[-2], context.starts[-1]
+        wait, rest, pulse = step.wait, step.rest, step.pulse
         size, elapsed = step.index - start.index, step.onset - start.onset + 0.001
-        ranked = segmenter.thresholds[ONSET].ranked
+        ranked = self._segmenter.thresholds[ONSET].ranked or [round(1000 * wait)]
         median = ranked[len(ranked) // 2] / 1000
         (span_3, span_2, span_1), (size_2, size_1) = context.spans, context.sizes
-        notes = min(step.index, STYLE_MEMORY)
-        self._register += (one.pitch - self._register) / notes
-        self._detachment += (rest / wait - self._detachment) / notes
-        key = self._key = [heard * KEY_FADE for heard in self._key]
-        key[one.pitch % 12] += min(wait / pulse, 3)
-        all_heard = sum(key)
-        features = {
-            "segment": segmenter.strength,
+        return {
             # Timing.
             "pulse": pulse,
             "wait": wait,
@@ -67,6 +57,7 @@ class Observer:
             "notes_since_long": step.index - self._long.index,
             # Rests.
             "rest": rest,
+            "length": wait - rest,
             "rest_pulses": rest / pulse,
             "rest_share": rest / wait,
             "detachment": self._detachment,
@@ -74,14 +65,11 @@ class Observer:
             "notes_since_rest": step.index - self._rested.index,
             "since_rest": step.onset - self._rested.onset,
             # Pitch and key.
-            "interval": step.interval,
             "interval_1": one.interval,
-            "height": pitch - self._register,
+            "interval_2": two.interval,
             "height_1": one.pitch - self._register,
-            "from_start": pitch - start.pitch,
-            "in_key": key[pitch % 12] / all_heard,
-            "fifth_in_key_1": key[(one.pitch + 7) % 12] / all_heard,
-            "fourth_in_key_1": key[(one.pitch + 5) % 12] / all_heard,
+            "degree_1": _degree(one.pitch, step),
+            "minor": step.key.minor,
             # The phrase that would end here, against earlier ones.
             "size": size,
             "over_size_1": size - size_1 if size_1 else UNKNOWN,
@@ -104,9 +92,23 @@ class Observer:
             "chance_1": one.chance,
             # Whether a phrase began at the same place in an earlier repeat.
             "repeat_over_size": one.repeat_length - size,
-            "echo": echo(context, step, 0),
-            "echo_1": echo(context, one, 0),
+            "echo_1": echo(context, one, -1),
         }
+
+    def describe(self, step: Step) -> Features:
+        """Describe a step on its onset, and add it to the context."""
+        context, wait, rest, pulse = self._context, step.wait, step.rest, step.pulse
+        features = self.describe_wait(step)
+        context.steps.append(step)
+        features["segment"] = self._segmenter.strength
+        features["interval"] = step.interval
+        features["height"] = step.pitch - self._register
+        features["from_start"] = step.pitch - context.starts[-1].pitch
+        features["degree"] = _degree(step.pitch, step)
+        features["echo"] = echo(context, step, 0)
+        notes = min(step.index, STYLE_MEMORY)
+        self._register += (step.pitch - self._register) / (notes + 1)
+        self._detachment += (rest / wait - self._detachment) / notes
         self._waits.append(wait)
         if wait > LONG_WAIT * pulse:
             self._long = step
@@ -161,3 +163,8 @@ def echo(context: Context, repeating: Step, age: int) -> float:
     if repeating.repeat_length < SHORTEST_REPEAT:
         return UNKNOWN
     return context.back(age + repeating.repeat_distance).chance
+
+
+def _degree(pitch: int, step: Step) -> int:
+    """The pitch's place in the key, in fifths above the flat seventh, where the stable are low."""
+    return (7 * (pitch - step.key.tonic) + 2) % 12

@@ -1,10 +1,12 @@
-"""One line's boundaries and silences, as events."""
+"""One line's boundaries, endings and silences, as events."""
 
 import math
 from typing import Literal
 
 from motivic import events
 from motivic.note import Note
+from motivic.phrases.accompanied import Accompanied
+from motivic.phrases.ending import Ending
 from motivic.phrases.groups import Change
 from motivic.phrases.models import Models
 from motivic.phrases.phraser import Phraser
@@ -17,6 +19,7 @@ LONGEST_SILENCE = 4.0
 """A silence is so many pulses without sound, within these limits in seconds."""
 LONGEST_HOLD = 2.5
 """In silences. A phrase ends this long after its last onset, even if that note is never let go."""
+LONGEST_WINDOW = 0.051
 CLEAR_SEGMENT = 0.65
 """Other lines than the melody announce only segments of this strength."""
 
@@ -26,41 +29,52 @@ class Line:
 
     def __init__(self, note: Note, t: float, emit: events.Emit, models: Models) -> None:
         self.last = note
-        self.deadline = math.inf
         self._emit, self._now = emit, t
-        self._step = Step(0, note.onset, note.pitch)
+        self._step = step = Step(0, note.onset, note.pitch)
         self._segmenter = Segmenter()
         melodic = note.line == 0 and not note.drum
-        self._phraser = Phraser(self._step, models, self._revise) if melodic else None
-        self._announce()
+        self._phraser = Phraser(step, self._segmenter, models, self._revise) if melodic else None
+        self._ending = Ending(emit)
+        self._texture: Accompanied | None = None
+        self._silence = math.inf
+        """When to see whether there is one; infinity during one."""
+        self._announce(1.0)
+
+    @property
+    def deadline(self) -> float:
+        return min(self._silence, self._ending.deadline)
 
     @property
     def chance(self) -> float:
-        """The probability that a phrase begins on the latest note."""
+        """The probability that a phrase begins on the latest note, from the line alone."""
         return self._step.chance
 
-    def hear(self, note: Note, t: float, threshold: float) -> None:
+    def strike(self, note: Note) -> None:
+        """The note may turn out to be this line's, so no ending is said until that is known."""
+        self._ending.deadline = max(self._ending.deadline, note.onset + LONGEST_WINDOW)
+
+    def hear(self, note: Note, t: float, texture: Accompanied | None, threshold: float) -> None:
         step = self._step = step_into(note, self.last, self._step)
-        self.last, self._now = note, t
+        self.last, self._now, self._texture = note, t, texture
         self._segmenter.hear(step)
-        after_silence = note.line == 0 and self.deadline == math.inf
+        after_silence = note.line == 0 and self._silence == math.inf
+        strength = 1.0
         if self._phraser:
-            self._phraser.hear(step, self._segmenter, threshold, after_silence)
+            strength = self._phraser.hear(step, texture, threshold, after_silence)
         elif not after_silence:
             step.opens = False
             step.chance = self._segmenter.chance()
-        self._announce()
+        self._announce(strength)
 
     def fire(self, t: float, threshold: float) -> None:
-        """Announce a silence, or wait on if the last note has sounded until lately."""
-        note, patience = self.last, self._patience()
-        sounded = t if note.end is None else note.end
-        self.deadline = min(sounded + patience, note.onset + LONGEST_HOLD * patience)
-        if self.deadline <= t:
-            self.deadline = math.inf
-            self.settle(t, threshold)
-            since = note.onset if note.end is None else note.end
-            self._emit(events.Silence(t=t, channel=note.channel, line=note.line, since=since))
+        if self._ending.deadline <= t and self._ending.may_be_over(t) and self._phraser:
+            awaited = step_into(
+                Note(t, self.last.pitch, 0, 0, key=self.last.key), self.last, self._step
+            )
+            if self._phraser.is_over(awaited, self._texture, threshold):
+                self._ending.say(t)
+        if self._silence <= t:
+            self._listen_for_silence(t, threshold)
 
     def settle(self, t: float, threshold: float) -> None:
         self._now = t
@@ -68,16 +82,29 @@ class Line:
             self._phraser.settle(threshold)
 
     def progress(self, t: float) -> float:
-        return self._phraser.progress(t) if self._phraser and self.deadline < math.inf else 0.0
+        return self._phraser.progress(t) if self._phraser and self._silence < math.inf else 0.0
+
+    def _listen_for_silence(self, t: float, threshold: float) -> None:
+        """Announce one, or wait on if the last note has sounded until lately."""
+        note, patience = self.last, self._patience()
+        self._silence = min(note.sounds_until(t) + patience, note.onset + LONGEST_HOLD * patience)
+        if self._silence <= t:
+            self._silence = math.inf
+            self._ending.say(t)
+            self.settle(t, threshold)
+            since = note.onset if note.end is None else note.end
+            self._emit(events.Silence(t=t, channel=note.channel, line=note.line, since=since))
 
     def _patience(self) -> float:
         patience = SILENCE_PULSES * self._step.pulse
         return min(max(patience, SHORTEST_SILENCE), LONGEST_SILENCE)
 
-    def _announce(self) -> None:
+    def _announce(self, strength: float) -> None:
         note, step, segmenter = self.last, self._step, self._segmenter
+        if self._phraser:
+            self._ending.hear(note, step.opens, step.pulse)
         if note.line == 0:
-            self.deadline = note.onset + self._patience()
+            self._silence = note.onset + self._patience()
             values, thresholds = segmenter.curves()
             self._emit(
                 events.Deltas(
@@ -93,7 +120,7 @@ class Line:
         if segmenter.opens and (note.line == 0 or segmenter.strength >= CLEAR_SEGMENT):
             self._boundary("segment", segmenter.strength)
         if step.opens and note.line == 0:
-            self._boundary("phrase", step.chance)
+            self._boundary("phrase", strength)
 
     def _boundary(self, level: Literal["segment", "phrase"], strength: float) -> None:
         note = self.last

@@ -1,4 +1,4 @@
-"""The two learned models, which `python -m tests.training.phrases` writes."""
+"""The learned models, which `python -m tests.training.phrases` writes."""
 
 from collections.abc import Callable
 from functools import cache
@@ -19,6 +19,8 @@ Judge = Callable[[Step, Features], float]
 class Models(NamedTuple):
     live: Judge
     hindsight: Judge
+    ending: Judge
+    """Is given a step to a note that has not come yet."""
 
 
 def judge(model: trees.Trees) -> Judge:

@@ -3,7 +3,9 @@
 from collections import deque
 from collections.abc import Callable
 
+from motivic.phrases.accompanied import Accompanied
 from motivic.phrases.context import Context
+from motivic.phrases.ending import LEAST_REST
 from motivic.phrases.features import HINDSIGHT, Features, Observer, with_hindsight
 from motivic.phrases.groups import Change
 from motivic.phrases.models import Models
@@ -11,39 +13,57 @@ from motivic.phrases.regrouping import Regrouping
 from motivic.phrases.repeats import Repeats
 from motivic.phrases.segmenter import Segmenter
 from motivic.phrases.step import Step
+from motivic.trees import log_odds, logistic
 
 WORTH_A_SECOND_LOOK = 0.06
 """Notes with a lower chance are not judged again."""
 RELUCTANCE = 0.1
 """How far past the threshold hindsight must be to overturn what listeners were told, as a share of
 the threshold's distance from certainty."""
+CAUTION, CAUTION_IN_A_REST = 1.0, 1.9
+"""The log-odds that an ending needs beyond a boundary, since waiting would tell more."""
 FIRST_SPAN = 4.0
 """Seconds that a phrase is expected to last until one has been heard."""
 
 
 class Phraser:
-    def __init__(self, first: Step, models: Models, publish: Callable[[Change], None]) -> None:
+    def __init__(
+        self, first: Step, segmenter: Segmenter, models: Models, publish: Callable[[Change], None]
+    ) -> None:
         self._models, self._publish = models, publish
         self._context = Context(first)
         self._repeats = Repeats()
-        self._observer = Observer(self._context)
+        self._observer = Observer(self._context, segmenter)
         self._regrouping = Regrouping(first, self._revise)
         self._pending: deque[tuple[Step, Features | None]] = deque()
         self._opened = first.onset
 
-    def hear(self, step: Step, segmenter: Segmenter, threshold: float, certain: bool) -> None:
-        """Fill in the step's verdict. A `certain` step opens a phrase, whatever the models say."""
+    def hear(
+        self, step: Step, texture: Accompanied | None, threshold: float, certain: bool
+    ) -> float:
+        """Fill in the step's verdict, and return its strength. A `certain` step opens a phrase."""
         self._repeats.hear(step)
-        self._context.steps.append(step)
-        features = self._observer.describe(step, segmenter)
+        features = self._observer.describe(step)
         chance = 1.0 if certain else self._models.live(step, features)
         self._context.believe(step, chance)
-        step.opens = step.chance >= threshold
+        strength, step.accompanied = step.chance, texture is not None
+        if texture and not certain:
+            strength = logistic(texture.begins(step, log_odds(chance), step.onset - self._opened))
+        step.opens = strength >= threshold
         if step.opens:
             self._opened = step.onset
         self._pending.append((step, features if WORTH_A_SECOND_LOOK <= chance < 1 else None))
         if len(self._pending) > HINDSIGHT:
             self._look_back(threshold)
+        return strength
+
+    def is_over(self, awaited: Step, texture: Accompanied | None, threshold: float) -> bool:
+        """Whether the phrase has ended, given the step to a note that would come now."""
+        odds = log_odds(self._models.ending(awaited, self._observer.describe_wait(awaited)))
+        odds -= CAUTION_IN_A_REST if awaited.rest > LEAST_REST - 0.001 else CAUTION
+        if texture:
+            odds = texture.has_ended(awaited, odds, awaited.onset - self._opened)
+        return odds >= log_odds(threshold)
 
     def settle(self, threshold: float) -> None:
         """The melody has stopped: judge the notes that still wait for hindsight."""
@@ -60,6 +80,9 @@ class Phraser:
         if features:
             chance = self._models.hindsight(step, with_hindsight(self._context, step, features))
             self._context.believe(step, chance)
+        if step.accompanied:
+            return
+        if features:
             margin = RELUCTANCE * min(threshold, 1 - threshold)
             if step.opens and step.chance < threshold - margin:
                 self._revise(Change([], [step], "hindsight"))

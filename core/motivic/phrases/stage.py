@@ -1,6 +1,7 @@
 """The analyzer's phrase stage: hands each note to its line, and runs the lines' timers."""
 
 import math
+from collections.abc import Callable
 from typing import Annotated
 
 from msgspec import Meta
@@ -8,6 +9,8 @@ from msgspec import Meta
 from motivic.commands import Command, Sensitivity
 from motivic.events import Emit
 from motivic.moment import Moment
+from motivic.note import Note
+from motivic.phrases.accompanied import Accompanied
 from motivic.phrases.context import LIKELY
 from motivic.phrases.line import Line
 from motivic.phrases.models import Models, shipped
@@ -35,18 +38,31 @@ def threshold_for(sensitivity: float) -> float:
 
 
 class Phrases(Stage):
-    def __init__(self, settings: PhraseSettings, emit: Emit, models: Models | None = None) -> None:
+    def __init__(
+        self,
+        settings: PhraseSettings,
+        emit: Emit,
+        section_is_due: Callable[[float], bool] = lambda onset: False,
+        models: Models | None = None,
+    ) -> None:
+        self._section_is_due = section_is_due
         self._threshold = threshold_for(settings.sensitivity)
         self._emit, self._models = emit, models or shipped()
         self._lines: dict[tuple[int, int | None], Line] = {}
         self._melodies: dict[int, Line] = {}
+        self._textures: dict[int, Accompanied] = {}
+
+    def strike(self, note: Note) -> None:
+        if line := self._melodies.get(note.channel):
+            line.strike(note)
 
     def hear(self, moment: Moment) -> None:
+        texture = self._texture(moment)
         for note in moment.voices:
             key = note.channel, note.line
             line = self._lines.get(key)
             if line and note.onset - line.last.onset < FRESH_START:
-                line.hear(note, moment.t, self._threshold)
+                line.hear(note, moment.t, texture, self._threshold)
             else:
                 line = self._lines[key] = Line(note, moment.t, self._emit, self._models)
             moment.boundaries[note] = line.chance
@@ -74,8 +90,18 @@ class Phrases(Stage):
         line = self._melodies.get(channel)
         return line.progress(t) if line else 0.0
 
+    def _texture(self, moment: Moment) -> Accompanied | None:
+        first = moment.notes[0]
+        if not moment.accompanied:
+            self._textures.pop(first.channel, None)
+            return None
+        if first.channel not in self._textures:
+            self._textures[first.channel] = Accompanied(first)
+        texture = self._textures[first.channel]
+        texture.hear(moment, self._section_is_due(first.onset))
+        return texture
+
     def _schedule(self) -> None:
         self.deadline = math.inf
         for line in self._melodies.values():
-            if line.deadline < self.deadline:
-                self.deadline = line.deadline
+            self.deadline = min(self.deadline, line.deadline)

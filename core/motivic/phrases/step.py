@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from motivic.note import Note
+from motivic.tonality import C_MAJOR, Tonality
 
 SHORTEST_WAIT = 0.02
 LONGEST_WAIT = 6.0
@@ -28,13 +29,16 @@ class Step:
     """The change of velocity."""
     pulse: float = FIRST_PULSE
     """The usual `wait` of late."""
+    key: Tonality = C_MAJOR
     repeat_length: int = 0
     """How many intervals, up to this note, repeat an earlier stretch of the line."""
     repeat_distance: int = 0
     """How many notes back the latest such stretch ended; 0 if there is none."""
 
     chance: float = 1.0
-    """The latest estimate of the probability that a phrase begins here."""
+    """The latest estimate of the probability that a phrase begins here, from the line alone."""
+    accompanied: bool = False
+    """If so, the verdict is from the whole texture, and is final."""
     opens: bool = True
     """Whether listeners have been told that one does."""
 
@@ -56,4 +60,5 @@ def step_into(note: Note, previous: Note, last: Step) -> Step:
         wait - length if length < wait else 0.0,
         note.velocity - previous.velocity,
         pulse,
+        note.key,
     )

@@ -55,8 +55,9 @@ def _describe(pattern: Pattern) -> str:
     first, count = pattern.occurrences[0], len(pattern.occurrences)
     times = " ".join(clock(notes[0][0]) for notes in pattern.occurrences[:TIMES_SHOWN])
     kind = f", in rounds of {len(pattern.description)}" if pattern.cyclic else ""
+    names = note_names([pitch for _, pitch in first], pattern.key)
     lines = [
-        f"{note_names([pitch for _, pitch in first])}  ({counted(len(first), 'note')}{kind})",
+        f"{names}  ({counted(len(first), 'note')}{kind})",
         f"  {counted(count, 'time')}: {times}{' ...' if count > TIMES_SHOWN else ''}",
     ]
     for dimension in dict.fromkeys(name for step in pattern.description for name in step):

@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 ENTRIES_A_SECOND = 100
 """The catalog is published and saved whole, so a large one is refreshed less often."""
+SAME_TEMPO = 0.02
+"""The share by which the tempo may stray from the one that is retained."""
 
 
 class Performer:
@@ -90,9 +92,14 @@ class Performer:
 
     def publish_now(self) -> None:
         """If it has changed."""
-        if self._now is None or self._now.section is not self.analyzer.section:
-            self._now = Now(section=self.analyzer.section)
-            self._fanout.retain(self.name, self._now)
+        analyzer, old = self.analyzer, self._now
+        bpm = analyzer.bpm
+        if bpm and old and old.bpm and abs(bpm - old.bpm) < SAME_TEMPO * bpm:
+            bpm = old.bpm
+        now = Now(section=analyzer.section, key=analyzer.key, chord=analyzer.chord, bpm=bpm)
+        if now != old:
+            self._now = now
+            self._fanout.retain(self.name, now)
 
     def refresh_catalog(self) -> None:
         if monotonic() >= self._next_refresh:

@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 LEVELS = ("segment", "phrase")
 MOTIVE_PHASES = get_args(events.Phase)
 CYCLE_PHASES = ("started", "changed", "ended")
+MODES, TRIADS = get_args(events.Mode), get_args(events.Triad)
 ACCOMPANIMENT = -1
 WHOLE_SOURCE = 0, ACCOMPANIMENT
 """The channel and the line of an event that has neither."""
@@ -45,6 +46,8 @@ def arguments(event: Event) -> list[float | str] | None:
             rest = [LEVELS.index(event.level), float(event.strength), event.pitch]
         case events.Silence():
             rest = [float(event.t - event.since)]
+        case events.Ending():
+            rest = [len(event.notes), float(event.t - event.notes[0][0])]
         case events.Motive():
             remaining = event.expected[-1][0] - event.t if event.expected else 0
             rest = [event.id, MOTIVE_PHASES.index(event.phase), event.count, float(event.salience)]
@@ -59,6 +62,15 @@ def arguments(event: Event) -> list[float | str] | None:
         case events.Levels():
             levels = event.familiarity, event.surprise, event.progress, event.density
             rest = [*map(float, levels), float(event.loudness)]
+        case events.Beat():
+            pulse = event.bpm, event.next - event.t, event.confidence
+            return [*WHOLE_SOURCE, event.number or 0, *map(float, pulse)]
+        case events.Key():
+            mode = MODES.index(event.mode)
+            return [*WHOLE_SOURCE, event.tonic, mode, float(event.confidence), event.name]
+        case events.Chord():
+            numbers = event.root, TRIADS.index(event.triad) if event.triad else None, event.bass
+            return [*WHOLE_SOURCE, *[-1 if n is None else n for n in numbers], event.name or ""]
         case events.Section():
             how = float(event.t - event.since), event.transposition, float(event.tempo)
             return [*WHOLE_SOURCE, event.id, event.count, *how, event.name or ""]

@@ -8,9 +8,19 @@ from collections import deque
 from collections.abc import Sequence
 
 from motivic import Event, events
+from motivic.tonality import Tonality
 from motivic_stream.outputs.worker import Worker
 from motivic_stream.text import printable
-from motivic_stream.wording import changes, clock, counted, motive_title, note_names, section_title
+from motivic_stream.wording import (
+    changes,
+    clock,
+    counted,
+    cycle_size,
+    motive_title,
+    note_names,
+    section_title,
+    tonality,
+)
 
 MAX_WAITING = 1000
 """Cues kept for a terminal that has stopped reading. Older ones are dropped and counted."""
@@ -33,6 +43,7 @@ class TerminalView(Worker[Event]):
         self._redraws = os.isatty(descriptor) and os.environ.get("TERM") != "dumb"
         self._coloured = self._redraws and not os.environ.get("NO_COLOR")
         self._tune: deque[events.Note] = deque(maxlen=TUNE_NOTES)
+        self._keys: dict[str, events.Key] = {}
         self._first_source: str | None = None
         self._several_sources = False
 
@@ -63,7 +74,9 @@ class TerminalView(Worker[Event]):
         self._first_source = self._first_source or event.source
         self._several_sources |= event.source != self._first_source
         who = f"{printable(event.source)}  " if self._several_sources else ""
-        title, detail = _describe(event)
+        if type(event) is events.Key:
+            self._keys[event.source] = event
+        title, detail = _describe(event, tonality(self._keys.get(event.source)))
         if isinstance(event, events.Played) and event.channel != 1:
             detail += f"  (channel {event.channel})"
         style = COLOURS[event.id % len(COLOURS)] if type(event) is events.Motive else DIM
@@ -73,8 +86,8 @@ class TerminalView(Worker[Event]):
         """Drawn under the cursor, which leaves a clear line for the log."""
         if not (tune := self._tune.copy()):
             return ""
-        channel = tune[-1].channel
-        names = note_names([note.pitch for note in tune if note.channel == channel], channel)
+        channel, key = tune[-1].channel, tonality(self._keys.get(tune[-1].source))
+        names = note_names([note.pitch for note in tune if note.channel == channel], key, channel)
         line = f"{clock(tune[-1].t):>8}  {names}"[: shutil.get_terminal_size().columns - 1]
         return f"\n{self._styled(line, DIM)}{LINE_UP}"
 
@@ -95,16 +108,18 @@ def _is_shown(event: Event) -> bool:
             return event.level == "phrase" and event.line == 0
         case events.Motive():
             return event.phase in ("discovered", "completed")
-    return isinstance(event, events.Cycle | events.Section | events.Marker | events.Summary)
+    return isinstance(
+        event, events.Cycle | events.Key | events.Section | events.Marker | events.Summary
+    )
 
 
-def _describe(event: Event) -> tuple[str, str]:
+def _describe(event: Event, key: Tonality) -> tuple[str, str]:
     match event:
         case events.Boundary():
-            return "Phrase", f"begins on {note_names([event.pitch], event.channel)}"
+            return "Phrase", f"begins on {note_names([event.pitch], key, event.channel)}"
         case events.Motive():
             news = "discovered" if event.phase == "discovered" else counted(event.count, "time")
-            names = note_names([pitch for _, pitch in event.notes], event.channel, limit=8)
+            names = note_names([pitch for _, pitch in event.notes], key, event.channel, limit=8)
             detail = f"{news:<10}  {names}  {changes(event.variation)}"
             return motive_title(event.id, event.name), detail.rstrip()
         case events.Section():
@@ -112,8 +127,10 @@ def _describe(event: Event) -> tuple[str, str]:
             return section_title(event.id, event.name), f"{news:<10}  since {clock(event.since)}"
         case events.Marker():
             return "Marker", printable(f"{event.name}  ({event.piece})")
+        case events.Key():
+            return "Key", event.name
         case events.Cycle():
-            size = f"{counted(event.period, 'note')}, {counted(event.rounds, 'round')}"
-            return "Ostinato", f"{event.phase:<10}  {size}"
+            size = f"{cycle_size(event)}, {counted(event.rounds, 'round')}"
+            return "Ostinato", f"{event.phase:<10}  {size}  {' '.join(event.chords)}".rstrip()
     assert isinstance(event, events.Summary)
     return "End", f"{counted(event.notes_read, 'note')}, {counted(len(event.motives), 'motive')}"

@@ -1,10 +1,15 @@
 """One file's events, arranged for the reports."""
 
+from bisect import bisect_right
 from typing import NamedTuple
 
 from motivic import Event, events
 from motivic.events import NoteName, Occurrence, RankedMotive, Variation
-from motivic_stream.wording import letters
+from motivic.tonality import Tonality
+from motivic_stream.wording import letters, tonality
+
+KEY_DELAY = 3.0
+"""Seconds by which a `key` event is taken to lag the music."""
 
 
 class Hearing(NamedTuple):
@@ -43,6 +48,12 @@ class Piece:
                 self.channels.add(event.channel)
             elif type(event) is events.Release:
                 self.duration = event.t
+        self.keys = [event for event in said if type(event) is events.Key]
+
+    def key_at(self, t: float) -> Tonality:
+        """The first key stands for the time before it too."""
+        number = bisect_right(self.keys, t + KEY_DELAY, key=lambda key: key.t)
+        return tonality(self.keys[max(0, number - 1)] if self.keys else None)
 
     def form(self) -> list[Part]:
         """The statements of its sections, with hindsight, lettered as they first come."""

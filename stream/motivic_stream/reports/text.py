@@ -1,18 +1,23 @@
-"""The report that a musician reads: the form, the motives, where each is heard, and the phrases."""
+"""The report that a musician reads: tempo, keys, form, motives and where each is heard, phrases."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from statistics import quantiles
 
 from motivic import events
 from motivic_stream.reports.piece import Piece
 from motivic_stream.text import printable
-from motivic_stream.wording import changes, clock, counted, motive_title, note_names
+from motivic_stream.wording import changes, clock, counted, cycle_size, motive_title, note_names
 
 MAP_COLUMNS = 64
 MOTIVES_SHOWN, HEARINGS_SHOWN, OSTINATOS_SHOWN, MARKERS_SHOWN = 12, 8, 8, 40
 PHRASES_SPELT_OUT = 40
 """With more phrases than this in a channel, only their times are listed."""
 PHRASE_NOTES, TIMES_A_LINE, PARTS_A_LINE = 14, 8, 12
+NAMES_A_LINE = 4
+SURE, FEWEST_BEATS = 0.5, 4
+"""The confidence from which a beat counts, and how many make a tempo."""
 
 
 def headline(piece: Piece) -> str:
@@ -26,9 +31,40 @@ def headline(piece: Piece) -> str:
 def report(piece: Piece, *, everything: bool = False) -> str:
     """Unless `everything` is asked for, long lists are cut short."""
     title = f"{printable(piece.summary.source)}: {headline(piece)}"
-    sections = (_form, _markers, _chart, _motives, _ostinatos, _phrases)
+    sections = (_tempo, _keys, _chords, _form, _markers, _chart, _motives, _ostinatos, _phrases)
     parts = [title, *("\n".join(section(piece, everything)) for section in sections)]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _tempo(piece: Piece, everything: bool) -> Iterator[str]:
+    """The middle half of the sure beats' tempos, and the length of the bar, if most agree."""
+    beats = [event for event in piece.events if type(event) is events.Beat]
+    sure = [beat.bpm for beat in beats if beat.confidence >= SURE]
+    if len(sure) < max(FEWEST_BEATS, len(beats) / 4):
+        return
+    slow, _, fast = map(round, quantiles(sure))
+    line = f"Tempo: {slow}{f' to {fast}' * (fast > slow)} beats a minute"
+    bars = Counter(a.number for a, b in pairwise(beats) if a.number and b.number == 1)
+    for length, count in bars.most_common(1):
+        line += f", {length} to a bar" * (2 * length * count > len(beats))
+    yield line
+
+
+def _keys(piece: Piece, everything: bool) -> Iterator[str]:
+    return _timed_names("Keys", piece.keys)
+
+
+def _chords(piece: Piece, everything: bool) -> Iterator[str]:
+    chords = [event for event in piece.events if type(event) is events.Chord]
+    return _timed_names("Chords", chords if everything else [])
+
+
+def _timed_names(title: str, said: Sequence[events.Key | events.Chord]) -> Iterator[str]:
+    names = [f"{clock(event.t):>9}  {event.name or '-':<10}" for event in said]
+    if names:
+        yield title
+    for at in range(0, len(names), NAMES_A_LINE):
+        yield f"  {''.join(names[at : at + NAMES_A_LINE])}".rstrip()
 
 
 def _form(piece: Piece, everything: bool) -> Iterator[str]:
@@ -79,7 +115,7 @@ def _motives(piece: Piece, everything: bool) -> Iterator[str]:
         yield f"\n  {motive_title(motive.id, motive.name)}: {size}, heard {times}"
         for hearing in hearings[: None if everything else HEARINGS_SHOWN]:
             pitches = [pitch for _, pitch in piece.tune(motive, hearing)]
-            names = note_names(pitches, hearing.channel, 8)
+            names = note_names(pitches, piece.key_at(hearing.start), hearing.channel, 8)
             remarks = [changes(hearing.variation)]
             if len(piece.channels) > 1:
                 remarks.append(f"channel {hearing.channel}")
@@ -99,9 +135,10 @@ def _ostinatos(piece: Piece, everything: bool) -> Iterator[str]:
     if shown:
         yield "Ostinatos" + ("" if len(shown) == len(ended) else f", the longest of {len(ended)}")
     for cycle in sorted(shown, key=lambda cycle: cycle.t):
-        size = f"{counted(cycle.rounds, 'round')} of {counted(cycle.period, 'note')}"
+        size = f"{counted(cycle.rounds, 'round')} of {cycle_size(cycle)}"
         where = f", channel {cycle.channel}" if len(piece.channels) > 1 else ""
-        names = note_names([pitch for _, pitch in cycle.notes], cycle.channel, 8)
+        pitches, key = [pitch for _, pitch in cycle.notes], piece.key_at(cycle.t - cycle.seconds)
+        names = " ".join(cycle.chords) or note_names(pitches, key, cycle.channel, 8)
         yield f"  until {clock(cycle.t)}: {size}{where}  {names}".rstrip()
 
 
@@ -112,7 +149,8 @@ def _phrases(piece: Piece, everything: bool) -> Iterator[str]:
         times = [f"{clock(phrase[0].onset):>9}" for phrase in phrases]
         if everything or len(phrases) <= PHRASES_SPELT_OUT:
             for time, phrase in zip(times, phrases, strict=True):
-                yield f"  {time}  {note_names([n.pitch for n in phrase], channel, PHRASE_NOTES)}"
+                pitches, key = [note.pitch for note in phrase], piece.key_at(phrase[0].onset)
+                yield f"  {time}  {note_names(pitches, key, channel, PHRASE_NOTES)}"
         else:
             for at in range(0, len(times), TIMES_A_LINE):
                 yield "  " + "".join(times[at : at + TIMES_A_LINE])

@@ -63,7 +63,7 @@ def test_a_tune_brought_out_under_a_soft_descant_is_followed():
 
 
 def test_chords_that_go_on_after_the_tune_become_the_melody():
-    chords = [note for pitch in (48, 52, 55) for note in voice([pitch] * 80, 0.5, 60)]
+    chords = [note for pitch in (48, 52, 55) for note in voice([pitch] * 110, 0.5, 60)]
     assert play(voice(TUNE, 0.5) + chords).line(0)[-20:] == [55] * 20
 
 

@@ -66,7 +66,7 @@ def test_a_theme_is_cut_from_a_long_repeat():
     said = analyse(among(passage, passage))
     told = cues(said, "discovered")
     assert pitches(told[0].notes) == [pitch for pitch, _ in theme]
-    assert all(a.notes[-3] < b.notes[0] for a, b in pairwise(told) if len(b.notes) < 70)
+    assert not any(a.notes[0] < b.notes[0] <= a.notes[-3] for a, b in pairwise(told))
     assert max(len(motive.occurrences[0]) for motive in said[-1].motives) > 70
 
 

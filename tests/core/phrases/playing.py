@@ -32,7 +32,8 @@ def notes_of(phrases, beat=0.4, start=0.0, **fields):
 class Listener:
     def __init__(self, sensitivity=0.5, models=None):
         self.said, self.chances = [], {}
-        self.stage = Phrases(PhraseSettings(sensitivity=sensitivity), self.said.append, models)
+        settings = PhraseSettings(sensitivity=sensitivity)
+        self.stage = Phrases(settings, self.said.append, models=models)
 
     def wait(self, until=math.inf):
         while self.stage.deadline <= until and self.stage.deadline < math.inf:
@@ -41,7 +42,7 @@ class Listener:
 
     def play(self, notes):
         for note in notes:
-            moment = Moment(note.onset, [note], [note])
+            moment = Moment(note.onset, [note], voices=[note])
             self.wait(note.onset).stage.hear(moment)
             self.chances |= moment.boundaries
         return self

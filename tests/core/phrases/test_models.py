@@ -10,4 +10,5 @@ def test_training_records_the_very_features_that_the_shipped_models_read():
     melody = heard("song", {"id": "twinkle", "notes": notes, "phrase_starts": range(0, 42, 7)})
     for examples in rehearse([melody], [UNTRAINED] * FOLDS):
         assert tuple(examples.columns) == trees.load(FOLDER / f"{examples.name}.json").features
-        assert sum(label for label, _, _ in examples.notes) == 5
+        right = sum(label for label, _, _ in examples.notes)
+        assert right >= 5 if examples.name == "ending" else right == 5, "it is asked more than once"

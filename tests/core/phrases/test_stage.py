@@ -14,6 +14,10 @@ RIGHT = (STARTS, [0, *STARTS[2:]])
 """With no earlier phrase to go by, the first two lines may be heard as one."""
 
 
+def judged_by(live, hindsight):
+    return Models(live, hindsight, ending=lambda *_: 0.0)
+
+
 def random_notes(seed, count, lines=(0,)):
     rng, notes, now = random.Random(seed), [], 0.0
     for _ in range(count):
@@ -109,7 +113,7 @@ def test_progress_rises_through_a_phrase_and_is_zero_in_silence():
 
 
 def test_hindsight_moves_a_boundary_four_notes_later():
-    models = Models(
+    models = judged_by(
         live=lambda step, _: {7: 0.7, 8: 0.2}.get(step.index, 0),
         hindsight=lambda step, _: {7: 0.1, 8: 0.9}[step.index],
     )
@@ -126,12 +130,12 @@ def test_one_short_note_is_no_phrase():
         return 0.9 * (step.index in (4, 5, 13, 14))
 
     notes = notes_of(TWINKLE)
-    listener = Listener(models=Models(judge, judge)).play(notes)
+    listener = Listener(models=judged_by(judge, judge)).play(notes)
     assert listener.starts(notes) == [0, 4, 13, 14]  # Note 13 is long.
 
 
 def test_finishing_publishes_the_revisions_that_wait():
-    models = Models(live=lambda step, _: 0.7 * (step.index == 7), hindsight=lambda *_: 0.1)
+    models = judged_by(live=lambda step, _: 0.7 * (step.index == 7), hindsight=lambda *_: 0.1)
     notes = notes_of(TWINKLE)[:9]
     listener = Listener(models=models).play(notes)
     assert not listener.of_type("revision")
@@ -176,7 +180,7 @@ def test_nothing_grows_whether_phrases_never_end_or_always_do(chance):
         seen.add(id(thing))
         return 1 + sum(held(part, seen) for part in gc.get_referents(thing))
 
-    listener = Listener(models=Models(lambda *_: chance, lambda *_: chance))
+    listener = Listener(models=judged_by(lambda *_: chance, lambda *_: chance))
     notes = notes_of(TWINKLE * 100)
     early = held(listener.play(notes[:840]).stage, set())
     assert held(listener.play(notes[840:]).stage, set()) < 1.05 * early

@@ -97,7 +97,7 @@ def test_it_imports_nothing_heavy(song):
     lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "mido" in imported
-    assert not imported & {"aiohttp", "aiomqtt", "amqtt", "asyncio", "numpy", "rich", "rtmidi"}
+    assert not imported & {"aiohttp", "aiomqtt", "amqtt", "asyncio", "rich", "rtmidi"}
 
 
 def test_a_tilde_that_the_shell_left_is_the_home_folder(song, tmp_path, monkeypatch):

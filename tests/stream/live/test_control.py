@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.benchmarks.corpus import messages
 from tests.pianist import tune, write_midi
 from tests.servers import Subscriber, wait_for
 
@@ -39,6 +40,18 @@ def test_the_present_section_is_retained_and_can_be_named(ask, subscriber, mosqu
         assert [(known["id"], known["notes"]) for known in named] == [(id, [])]
         assert ask("reset", {})["ok"]
         late.wait("now", lambda now: now["section"] is None)
+
+
+def test_the_key_the_chord_and_the_tempo_are_retained(motivic, mosquitto, subscriber, tmp_path):
+    chords = [(48, 52, 55), (53, 57, 60), (55, 59, 62), (48, 52, 55)] * 100
+    notes = [[k / 2, 0.45, pitch, 80] for k, chord in enumerate(chords) for pitch in chord]
+    path = write_midi(tmp_path / "hall.mid", messages(notes))
+    motivic("replay", path, "--speed", 4, "--broker", mosquitto.url)
+    subscriber.wait("cycle", lambda cycle: cycle["chords"])
+    with Subscriber(mosquitto.port) as late:
+        now = late.wait("now")
+    assert (now["key"]["name"], now["bpm"]) == ("C major", pytest.approx(120, abs=3))
+    assert now["chord"]["name"] in "CFG"
 
 
 def test_a_named_motive_outlives_a_reset(ask, subscriber):

@@ -61,6 +61,17 @@ def send(target, said):
             [0, -1, 2.0, 1.0, 1.0, -1.0],
         ),
         (samples.section(4, NOW, name="trio"), [0, -1, 4, 2, 1.5, 0, 1.0, "trio"]),
+        (samples.beat(NOW, None), [0, -1, 0, 120.0, 0.5, 0.75]),
+        (samples.key(NOW, 10, "minor", "Bb minor"), [0, -1, 10, 1, 0.75, "Bb minor"]),
+        (
+            events.Chord(source="piano", t=NOW, root=6, triad="min", bass=9, name="F#m7/A"),
+            [0, -1, 6, 1, 9, "F#m7/A"],
+        ),
+        (
+            events.Chord(source="piano", t=NOW, root=None, triad=None, bass=None, name=None),
+            [0, -1, -1, -1, -1, ""],
+        ),
+        (events.Ending(notes=((NOW - 2.5, 60), (NOW - 1, 62)), **WHO), [2, 0, 2, 2.5]),
         (samples.cycle("ended"), [2, 0, 4, 2, 3, 8]),
         (events.Forgotten(id=9, **WHO), [2, 0, 9]),
         (samples.levels(), [2, 0, 1.0, 0.0, 0.5, 5.0, 0.25]),

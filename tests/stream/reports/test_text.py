@@ -1,7 +1,7 @@
 from motivic import events
 from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.text import report
-from tests.stream.samples import boundary, note, ranked, section
+from tests.stream.samples import beat, boundary, key, note, ranked, section
 
 TUNE, ANSWER = ((0.0, 65), (1.0, 69), (2.0, 70)), ((6.0, 60), (7.0, 64), (8.0, 65))
 
@@ -60,6 +60,17 @@ def test_it_opens_with_the_form_as_corrected_and_divided_later():
     told = [section(1, 0), section(1, 2, 0), section(2, 4), section(1, 4, 0), section(3, 6)]
     lines = report(piece(first=[*told, section(4, 8, earlier=7)])).splitlines()
     assert lines[2:4] == ["Form", "     0:00.0  Ax3 B Cx2"]
+
+
+def test_it_gives_the_tempo_and_the_keys_and_spells_by_them():
+    beats = [beat(k / 2, k % 3 + 1) for k in range(18)]
+    chord = events.Chord(t=1, root=6, triad="maj", bass=6, name="F#")
+    whole = piece(first=[*beats, chord, key(2, 6, "major", "F# major")])
+    lines = [" ".join(line.split()) for line in report(whole).splitlines() if line]
+    assert lines[1:4] == ["Tempo: 120 beats a minute, 3 to a bar", "Keys", "0:02.0 F# major"]
+    assert "0:00.0 E#4 A4 A#4" in lines
+    assert "Chords" not in lines
+    assert "Chords\n     0:01.0  F#\n" in report(whole, everything=True)
 
 
 def test_a_long_list_is_cut_unless_everything_is_asked_for():

@@ -1,0 +1,44 @@
+import random
+
+from motivic import Config
+from motivic.phrases import PhraseSettings
+from tests.benchmarks.corpus import analyse
+
+TONIC, SUBDOMINANT, DOMINANT = (48, 52, 55), (48, 53, 57), (43, 47, 50)
+BAR, BARS = 1.6, 4
+
+
+def period(count=8):
+    """Phrases of four bars. The tune breathes in every bar, but only a cadence stops both hands."""
+    rng, notes = random.Random(0), []
+    for bar in range(BARS * count):
+        low, middle, high = chord = (TONIC, SUBDOMINANT, TONIC, DOMINANT)[bar % BARS]
+        closing = bar % BARS == BARS - 1
+        figure = [low, high, middle, high] * 2
+        for k, pitch in enumerate(figure[:5] if closing else figure):
+            notes.append([BAR * (bar + k / 8), BAR / 8, pitch, 55])
+        for k in range(5):
+            notes.append([BAR * (bar + k / 8), BAR / 9, rng.choice(chord) + 24, 85])
+    return notes
+
+
+def starts(sensitivity=0.5):
+    said = analyse(period(), Config(phrases=PhraseSettings(sensitivity=sensitivity)))
+    marks = [e for e in said if e.type == "boundary" and e.level == "phrase"]
+    return [round(mark.onset / BAR, 2) for mark in marks], said
+
+
+def test_phrases_follow_the_cadences_and_not_the_tunes_breaths():
+    bars, said = starts()
+    assert set(range(0, 32, BARS)) <= set(bars)
+    assert len(bars) < 20, "the tune breathes 32 times"
+    assert [round(onset / BAR, 2) for onset, _ in said[-1].boundaries] == bars
+
+
+def test_each_ends_before_the_next():
+    _, said = starts()
+    assert [int(e.t / BAR) for e in said if e.type == "ending"][:-1] == list(range(3, 31, BARS))
+
+
+def test_the_sensitivity_still_gives_more_or_fewer():
+    assert len(starts(0)[0]) < len(starts()[0]) < len(starts(1)[0])
