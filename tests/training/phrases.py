@@ -20,7 +20,7 @@ import numpy as np
 
 from motivic.moment import Moment
 from motivic.phrases import Phrases, PhraseSettings
-from motivic.phrases.ending import LEAST_REST
+from motivic.phrases.ending import LEAST_REST, is_in_a_rest
 from motivic.phrases.models import FOLDER, Models, judge
 from motivic.trees import Trees
 from tests.benchmarks.phrases import f1
@@ -57,7 +57,7 @@ class Examples:
             """A step to a note that has not come yet takes the label of the one that does."""
             note = melody.notes[number := bisect_left(onsets, step.onset)]
             chance, label = model(step, features), (note.onset, note.pitch) in melody.starts
-            if self.name == "ending" and step.rest < LEAST_REST - 0.001:
+            if self.name == "ending" and not is_in_a_rest(step):
                 # Where a rest is to come, it is wrong to speak before it.
                 label &= note.onset - ends[number - 1] < LEAST_REST
             easy = chance < EASY and not label

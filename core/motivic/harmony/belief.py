@@ -18,6 +18,8 @@ from motivic.trees import logistic
 PLAIN, PLAIN_AFTER_A_WAIT = 1.8, 2.5
 """The log-odds for a chord whose notes, and no others, are struck at once, of which half is also
 for a change; and how much more after a second without a note."""
+OPENING = 3.0
+"""Music opens with its key's main chords: their probabilities are raised to this power."""
 USUAL_PACE, PACE, PACE_MEMORY = 0.7, 0.94, 15.0
 """The chord changes more readily where it lately has: changes a second at first, the power of that
 rate, and the seconds over which it is averaged."""
@@ -36,7 +38,8 @@ NOTES_AND_BASSES = np.hstack((tables.CHORD_NOTES, tables.CHORD_BASSES))
 
 class Belief:
     def __init__(self) -> None:
-        self._pairs = KEY_CHORDS / len(KEY_CHORDS)
+        opening = KEY_CHORDS**OPENING
+        self._pairs = opening / opening.sum()
         self.keys: Floats = self._pairs.sum(1)
         self.chords: Floats = self._pairs.sum(0)
         """The probability of each, by its number in the tables."""

@@ -34,7 +34,7 @@ WEIGHTS = {
     "section": 0.95,
 }
 """Log-odds for each unit of each sign."""
-BIAS, USUAL_OPENING = -4.2, 2.3
+BIAS, USUAL_OPENING = -4.2, 3.3
 """The second stands for the signs of an opening while the next note has yet to come."""
 USUAL_SECONDS, SHORT_SECONDS = 6.0, 3.0
 """The odds grow with the phrase's age, and with its square while it is short."""

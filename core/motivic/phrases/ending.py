@@ -10,6 +10,7 @@ from collections import deque
 
 from motivic import events
 from motivic.note import Note
+from motivic.phrases.step import Step
 
 LEAST_REST, LEAST_HOLD, HOLD_PULSES = 0.25, 0.4, 1.5
 """It is first asked after so many seconds of rest, or once a note has been held for so many seconds
@@ -17,6 +18,11 @@ and so many pulses."""
 POLL, POLL_GROWTH = 0.02, 0.08
 """Seconds until it is asked again, and the share of the wait so far that is added."""
 MOST_NOTES = 256
+
+
+def is_in_a_rest(awaited: Step) -> bool:
+    """Or else it is asked about because its last note is long."""
+    return round(awaited.rest, 6) >= LEAST_REST
 
 
 class Ending:

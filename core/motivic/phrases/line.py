@@ -1,6 +1,7 @@
 """One line's boundaries, endings and silences, as events."""
 
 import math
+from dataclasses import replace
 from typing import Literal
 
 from motivic import events
@@ -20,6 +21,7 @@ LONGEST_SILENCE = 4.0
 LONGEST_HOLD = 2.5
 """In silences. A phrase ends this long after its last onset, even if that note is never let go."""
 LONGEST_WINDOW = 0.051
+"""Seconds by which any chord window has closed."""
 CLEAR_SEGMENT = 0.65
 """Other lines than the melody announce only segments of this strength."""
 
@@ -68,9 +70,7 @@ class Line:
 
     def fire(self, t: float, threshold: float) -> None:
         if self._ending.deadline <= t and self._ending.may_be_over(t) and self._phraser:
-            awaited = step_into(
-                Note(t, self.last.pitch, 0, 0, key=self.last.key), self.last, self._step
-            )
+            awaited = step_into(replace(self.last, onset=t), self.last, self._step)
             if self._phraser.is_over(awaited, self._texture, threshold):
                 self._ending.say(t)
         if self._silence <= t:

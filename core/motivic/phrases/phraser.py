@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from motivic.phrases.accompanied import Accompanied
 from motivic.phrases.context import Context
-from motivic.phrases.ending import LEAST_REST
+from motivic.phrases.ending import is_in_a_rest
 from motivic.phrases.features import HINDSIGHT, Features, Observer, with_hindsight
 from motivic.phrases.groups import Change
 from motivic.phrases.models import Models
@@ -36,7 +36,7 @@ class Phraser:
         self._observer = Observer(self._context, segmenter)
         self._regrouping = Regrouping(first, self._revise)
         self._pending: deque[tuple[Step, Features | None]] = deque()
-        self._opened = first.onset
+        self._opened, self._announced_span = first.onset, FIRST_SPAN
 
     def hear(
         self, step: Step, texture: Accompanied | None, threshold: float, certain: bool
@@ -51,6 +51,7 @@ class Phraser:
             strength = logistic(texture.begins(step, log_odds(chance), step.onset - self._opened))
         step.opens = strength >= threshold
         if step.opens:
+            self._announced_span += (step.onset - self._opened - self._announced_span) / 3
             self._opened = step.onset
         self._pending.append((step, features if WORTH_A_SECOND_LOOK <= chance < 1 else None))
         if len(self._pending) > HINDSIGHT:
@@ -60,7 +61,7 @@ class Phraser:
     def is_over(self, awaited: Step, texture: Accompanied | None, threshold: float) -> bool:
         """Whether the phrase has ended, given the step to a note that would come now."""
         odds = log_odds(self._models.ending(awaited, self._observer.describe_wait(awaited)))
-        odds -= CAUTION_IN_A_REST if awaited.rest > LEAST_REST - 0.001 else CAUTION
+        odds -= CAUTION_IN_A_REST if is_in_a_rest(awaited) else CAUTION
         if texture:
             odds = texture.has_ended(awaited, odds, awaited.onset - self._opened)
         return odds >= log_odds(threshold)
@@ -73,7 +74,9 @@ class Phraser:
 
     def progress(self, t: float) -> float:
         """The time since the last phrase was announced, as a share of the usual span."""
-        return min((t - self._opened) / (self._context.usual_span or FIRST_SPAN), 1.0)
+        context = self._context
+        span = self._announced_span if context.back(0).accompanied else context.usual_span
+        return min((t - self._opened) / (span or FIRST_SPAN), 1.0)
 
     def _look_back(self, threshold: float) -> None:
         step, features = self._pending.popleft()

@@ -40,5 +40,11 @@ def test_each_ends_before_the_next():
     assert [int(e.t / BAR) for e in said if e.type == "ending"][:-1] == list(range(3, 31, BARS))
 
 
+def test_progress_runs_over_the_whole_phrase():
+    _, said = starts(0.3)
+    after_a_bar = [e.progress for e in said if e.type == "levels" and 25 < e.t / BAR < 25.3]
+    assert after_a_bar and max(after_a_bar) < 0.7
+
+
 def test_the_sensitivity_still_gives_more_or_fewer():
     assert len(starts(0)[0]) < len(starts()[0]) < len(starts(1)[0])
