@@ -15,7 +15,7 @@ from motivic.tonality import C_MAJOR, Tonality
 
 TOGETHER, BAND = 0.035, 0.06
 """Seconds within which notes make one onset: those of one player, and those of several."""
-OTHER_CHORD, FIRST_CHORD = 0.73, 0.4
+OTHER_CHORD, FIRST_CHORD = 0.73, 0.6
 """The log-odds by which a chord must beat the one announced, and the probability of a first."""
 OTHER_KEY, RELATIVE_KEY, FIRST_KEY, STEADINESS = 3.0, 3.2, 0.64, 0.91
 """Likewise for a key, and what a key with the same signature needs on top. The margin grows where

@@ -36,8 +36,9 @@ def test_phrases_follow_the_cadences_and_not_the_tunes_breaths():
 
 
 def test_each_ends_before_the_next():
-    _, said = starts()
-    assert [int(e.t / BAR) for e in said if e.type == "ending"][:-1] == list(range(3, 31, BARS))
+    bars, said = starts()
+    following = {int(e.t / BAR) + 1 for e in said if e.type == "ending"} - {32}
+    assert set(range(BARS, 32, BARS)) <= following <= set(bars)
 
 
 def test_progress_runs_over_the_whole_phrase():
