@@ -9,6 +9,9 @@ from motivic.note import Note
 if TYPE_CHECKING:
     from motivic.miner.line import Line
 
+SAME_ONSET = 0.035
+"""Seconds within which notes make one onset, whatever the chord window."""
+
 
 @dataclass(slots=True, eq=False)
 class Moment:

@@ -6,6 +6,9 @@ is nearest to the middle of its key, so that 68 is Ab in C major and G# in A min
 
 from typing import NamedTuple
 
+STEP = 2
+"""The most semitones between neighbours in a scale; more is a leap."""
+
 
 class Tonality(NamedTuple):
     tonic: int

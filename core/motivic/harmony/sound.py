@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from motivic.floor import Floor
 from motivic.note import Note
+from motivic.tonality import STEP
 
 STRUCK, BY_STEP, TUNE, HELD, LASTED = 1.5, 1.4, -0.7, 0.64, 0.77
 """The weights of a new note, of one that came by step, and what the top one loses if it is high; of
 a key still down, which fades; and of each second that a key has been down since the last onset."""
-HIGH, STEP = 67, 2
+HIGH = 67
 UNDER, DEEPER, BASS_PITCH = 1.5, 0.81, 50
 """A bass note weighs 1 when struck, and so much for each second that it is the lowest sound. Both
 grow by this power of e with each octave below this pitch."""

@@ -8,13 +8,13 @@ from motivic.harmony.belief import Belief
 from motivic.harmony.progressions import Progressions
 from motivic.harmony.sound import Sound
 from motivic.harmony.tables import DOMINANT, MAJOR, QUALITIES
-from motivic.moment import Moment
+from motivic.moment import SAME_ONSET, Moment
 from motivic.note import Note
 from motivic.stage import Stage
 from motivic.tonality import C_MAJOR, Tonality
 
-TOGETHER, BAND = 0.035, 0.06
-"""Seconds within which notes make one onset: those of one player, and those of several."""
+BAND = 0.06
+"""Seconds within which the notes of several players make one chord."""
 OTHER_CHORD, FIRST_CHORD = 0.73, 0.6
 """The log-odds by which a chord must beat the one announced, and the probability of a first."""
 OTHER_KEY, RELATIVE_KEY, FIRST_KEY, STEADINESS = 3.0, 3.2, 0.64, 0.91
@@ -44,7 +44,7 @@ class Harmony(Stage):
         if not first.drum:
             if not self._struck:
                 alone = all(note.channel == first.channel for note in self._sound.notes)
-                self.deadline = first.onset + (TOGETHER if alone else BAND)
+                self.deadline = first.onset + (SAME_ONSET if alone else BAND)
             self._struck += moment.notes
             self._on_beat |= moment.on_beat
             for note in moment.notes:

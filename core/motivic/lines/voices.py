@@ -8,8 +8,9 @@ import math
 
 from motivic.lines.texture import LONGEST_HOLD
 from motivic.note import Note
+from motivic.tonality import STEP
 
-STEP, THIRD, OCTAVE = 2, 4, 12
+THIRD, OCTAVE = 4, 12
 FLOOR_RISE = 6.0
 """Semitones a second by which the memory of the lowest recent note rises."""
 CLARITY_RATE, CLEAR = 0.2, 0.3

@@ -13,6 +13,7 @@ from motivic.floor import Floor
 from motivic.moment import Moment
 from motivic.note import Note
 from motivic.phrases.step import Step
+from motivic.tonality import STEP
 
 WEIGHTS = {
     # What closes a phrase.
@@ -44,7 +45,7 @@ between these seconds a note, it takes over up to this share of the verdict."""
 RECENT, LAST_WAITS, FORGOTTEN = 0.1, 8, 4.0
 """How far each stroke pulls the running means, how many waits one is compared with, and the seconds
 after which a pitch is new again."""
-HIGHEST_BASS, STEP = 66, 2
+HIGHEST_BASS = 66
 ENTRY = 1.0
 """The melody may enter so many seconds after the accompaniment has begun a phrase."""
 

@@ -8,7 +8,8 @@ from math import inf, log, log1p
 
 from motivic.floor import Floor
 from motivic.note import Note
-from motivic.pads import KICKS, SNARES
+from motivic.pads import KICKS, SNARES, loudest
+from motivic.tonality import STEP
 
 SIZE, TOUCH, DEPTH, NEW_PITCH, WAIT, DRUM, KICK = 1.2, 0.045, 0.1, 0.45, 0.5, 0.015, 0.013
 """What counts at once: the log of the number of notes, each unit of velocity, each semitone of
@@ -22,7 +23,7 @@ MOST_TOUCH, ABOVE_FLOOR, BELOW_FLOOR = 20, 18, 6
 HIGHEST_BASS = 84
 RECENT, USUAL = 0.22, 0.024
 """How far each onset pulls the means of touch and wait, and those of the ratings."""
-STEP, FIRST_WAIT = 2, 0.25
+FIRST_WAIT = 0.25
 
 
 class Accents:
@@ -85,8 +86,7 @@ class Accents:
             for pitch_class in {pitch % 12 for pitch in pitches}:
                 rating += NEW_PITCH * min(1.0, onset - self._struck[pitch_class])
         if len(pitches) < len(notes):
-            kick = max([n.velocity for n in notes if n.drum and n.pitch in KICKS], default=0)
-            snare = max([n.velocity for n in notes if n.drum and n.pitch in SNARES], default=0)
+            kick, snare = loudest(notes, KICKS), loudest(notes, SNARES)
             rating += DRUM * max(kick, snare) + KICK * kick
         return rating
 

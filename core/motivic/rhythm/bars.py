@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motivic.note import Note
-from motivic.pads import CRASHES, KICKS, SNARES
+from motivic.pads import CRASHES, KICKS, SNARES, loudest
+from motivic.tonality import STEP
 
 DOWN, HALF, WEAK, OFF = range(4)
 METRES = {
@@ -49,7 +50,7 @@ SURE = 0.5
 LAG, NEAR, USUAL = 3, 0.07, 0.03
 """The beats of hindsight, the seconds within which a note is on a beat, and how far each beat pulls
 the means of the signs."""
-LOW, STEP = 55, 2
+LOW = 55
 
 STRESS = np.concatenate(list(METRES))
 LENGTH, NUMBER, METRE_ODDS = np.array(
@@ -125,10 +126,7 @@ class Bars:
             if is_bass := lowest <= min([s.lowest for s in before]) + STEP:
                 is_other, self._bass = lowest % 12 != self._bass, lowest % 12
             lengths = [log1p(2 * (note.held_until(now) - note.onset)) for note in pitched]
-        drums = [
-            max([n.velocity / 100 for n in notes if n.drum and n.pitch in pads], default=0.0)
-            for pads in (KICKS, SNARES, CRASHES)
-        ]
+        drums = [loudest(notes, pads) / 100 for pads in (KICKS, SNARES, CRASHES)]
         return [bool(notes), is_bass, is_other, change, max(lengths), lengths[0], *drums]
 
 

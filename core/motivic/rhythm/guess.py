@@ -61,6 +61,7 @@ class Move(NamedTuple):
     """By its timing alone."""
     ticks: int
     due: float
+    doubt: float
     variance: float
     misfit: float
     """The squared error, in variances."""
@@ -111,14 +112,13 @@ class Guess:
                 played = HABIT * self.played[to] + (1 - HABIT) * USUALLY_PLAYED[to]
                 odds = log(played / variance**0.5) - (TAILS + 1) / 2 * log1p(misfit / TAILS)
                 odds += (place + ticks) // TICKS * SILENT_BEAT + _SKIPPED[to] - _SKIPPED[place + 1]
-                moves.append(Move(odds, ticks, due, variance, misfit))
+                moves.append(Move(odds, ticks, due, doubt, variance, misfit))
         return moves
 
     def after(self, move: Move, onset: float, odds: float) -> "Guess":
         """An outlier corrects it less."""
-        _, ticks, due, variance, misfit = move
+        _, ticks, due, doubt, variance, misfit = move
         error, trust = onset - self.time - due, (TAILS + 1) / (TAILS + misfit)
-        doubt = self.doubt + DRIFT * self.freedom * due
         gain = min(trust, 1.0) * due * doubt / variance
         period = min(max(self.period * exp(gain * error), SHORTEST), LONGEST)
         home = self.home + min(SETTLING * due, 1.0) * (period - self.home)

@@ -1,7 +1,7 @@
 """A beam search for the beat. At each onset every guess moves on, or passes it over as an ornament.
 
 An accent counts for the guesses that put it on the beat.
-Fresh guesses start from strong recent onsets, so a new tempo is found within a few beats.
+Fresh guesses start from strong recent onsets, which is how a new tempo is found.
 """
 
 from collections import deque

@@ -7,7 +7,7 @@ come, and the longer when the notes have been leading up to it.
 import math
 
 from motivic import events
-from motivic.moment import Moment
+from motivic.moment import SAME_ONSET, Moment
 from motivic.rhythm.accents import Accents
 from motivic.rhythm.bars import Bars
 from motivic.rhythm.clock import Clock
@@ -16,8 +16,6 @@ from motivic.rhythm.pulse import Pulse
 from motivic.stage import Stage
 from motivic.trees import logistic
 
-TOGETHER = 0.035
-"""Seconds within which the notes of all players make one onset."""
 LIKELY = 0.25
 """The probability from which an onset is taken for a beat."""
 SOONEST = 0.45
@@ -45,7 +43,7 @@ class Rhythm(Stage):
     def hear(self, moment: Moment) -> None:
         notes, t = moment.notes, moment.t
         onset = notes[0].onset
-        if (wait := onset - self._onset) < TOGETHER:
+        if (wait := onset - self._onset) < SAME_ONSET:
             self._accents.add(notes)
         else:
             if wait > FRESH_START:
