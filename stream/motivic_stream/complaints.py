@@ -15,7 +15,7 @@ class Complaints:
         self._quiet_until, self._pause, self._unsaid = 0.0, FIRST_PAUSE, 0
 
     def warn(self, message: str, *, traceback: bool = False) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         if now < self._quiet_until:
             self._unsaid += 1
             return

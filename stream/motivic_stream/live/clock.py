@@ -1,7 +1,7 @@
 """A source's clock between its messages."""
 
 import math
-from time import monotonic
+from time import perf_counter
 
 
 class StreamClock:
@@ -11,19 +11,19 @@ class StreamClock:
         self._speed = speed
         self._patience = patience
         """How long a timer waits for a message that a network may have delayed."""
-        self._t, self._when = 0.0, monotonic()
+        self._t, self._when = 0.0, perf_counter()
         self.horizon = math.inf
         """The next message's time, if that is known. The clock never passes it."""
 
     def set(self, t: float) -> None:
-        self._t, self._when = t, monotonic()
+        self._t, self._when = t, perf_counter()
 
     def now(self) -> float:
-        passed = monotonic() - self._when - self._patience
+        passed = perf_counter() - self._when - self._patience
         return max(self._t, min(self.horizon, self._t + max(0.0, passed) * self._speed))
 
     def seconds_until(self, t: float) -> float:
-        return self._when + self._patience + (t - self._t) / self._speed - monotonic()
+        return self._when + self._patience + (t - self._t) / self._speed - perf_counter()
 
     def has_reached(self, t: float) -> bool:
         return t <= self.horizon and self.seconds_until(t) <= 0

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter, defaultdict
 from functools import partial
-from time import monotonic
+from time import perf_counter
 
 import psutil
 
@@ -47,13 +47,13 @@ class Losses:
 class HealthMeter:
     def __init__(self, performer: Performer) -> None:
         self._performer, self._process = performer, psutil.Process()
-        self._notes, self._measured = 0, monotonic()
+        self._notes, self._measured = 0, perf_counter()
         self._last: Health | None = None
         self._reported = 0.0
 
     def news(self, dropped_by_outputs: Counter[str], broker_connected: bool) -> Health | None:
         """The health since the last call, if it is worth publishing."""
-        performer, now = self._performer, monotonic()
+        performer, now = self._performer, perf_counter()
         notes = performer.analyzer.notes_read
         health = Health(
             notes_per_second=round(max(0, notes - self._notes) / max(1, now - self._measured), 1),

@@ -5,7 +5,7 @@ import logging
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from motivic import Analyzer, Event
@@ -54,7 +54,7 @@ class Performer:
         """Take a message with its time on the stream's clock, and its arrival on the monotonic."""
         self.clock.set(t)
         self._analyse(self.analyzer.feed, message, t)
-        self.worst_delay = max(self.worst_delay, monotonic() - arrived)
+        self.worst_delay = max(self.worst_delay, perf_counter() - arrived)
         if self._recorder:
             self._recorder.record(self.name, message, t)
 
@@ -86,7 +86,7 @@ class Performer:
         if self._published != (revision := (self.analyzer, self.analyzer.catalog_revision)):
             self._published, catalog = revision, self.analyzer.catalog()
             self._next_refresh = (
-                monotonic() + (len(catalog.motives) + len(catalog.sections)) / ENTRIES_A_SECOND
+                perf_counter() + (len(catalog.motives) + len(catalog.sections)) / ENTRIES_A_SECOND
             )
             self._fanout.retain(self.name, catalog)
 
@@ -102,7 +102,7 @@ class Performer:
             self._fanout.retain(self.name, now)
 
     def refresh_catalog(self) -> None:
-        if monotonic() >= self._next_refresh:
+        if perf_counter() >= self._next_refresh:
             self.publish_catalog()
 
     def expect(self, t: float) -> None:

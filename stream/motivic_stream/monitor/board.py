@@ -37,7 +37,7 @@ class Feed:
             self._events.append(data)
             self._bytes += len(data)
         self.total += len(events)
-        self.played_at = time.monotonic()
+        self.played_at = time.perf_counter()
         while self._bytes > HISTORY_BYTES:
             self._bytes -= len(self._events.popleft())
 
@@ -101,7 +101,7 @@ class Reader:
             frame.fresh, self._feed, self._place, self._state = True, feed, 0, {}
         if feed:
             frame.events = feed.since(self._place)
-            frame.age = time.monotonic() - feed.played_at if frame.events else 0.0
+            frame.age = time.perf_counter() - feed.played_at if frame.events else 0.0
             frame.state = {k: v for k, v in feed.state.items() if self._state.get(k) is not v}
             self._place, self._state = feed.total, feed.state.copy()
         return None if frame == no_news else frame
@@ -110,6 +110,10 @@ class Reader:
         feeds, feed = self._board.feeds, self._feed
         if self._chosen is not None:
             return feeds.get(self._chosen)
-        if feed and feed.name in feeds and time.monotonic() - feed.played_at < FOLLOW_AFTER_SECONDS:
+        if (
+            feed
+            and feed.name in feeds
+            and time.perf_counter() - feed.played_at < FOLLOW_AFTER_SECONDS
+        ):
             return feeds[feed.name]
         return max(feeds.values(), key=lambda f: (f.played_at, f.status == "online"), default=None)

@@ -12,7 +12,7 @@ import hmac
 import logging
 import math
 import socket
-from time import monotonic
+from time import perf_counter
 from typing import Any, Self
 
 from amqtt import broker
@@ -40,7 +40,7 @@ class Line(StreamReaderAdapter, StreamWriterAdapter):  # type: ignore[misc]
         self.transport = writer.transport
         self.session: Session | None = None
         """None until the client has been let in."""
-        self._heard = monotonic()
+        self._heard = perf_counter()
 
     @property
     def backlog(self) -> int:
@@ -50,7 +50,7 @@ class Line(StreamReaderAdapter, StreamWriterAdapter):  # type: ignore[misc]
     def frozen(self) -> bool:
         """MQTT allows one and a half times the keep-alive."""
         patience = 1.5 * self.session.keep_alive if self.session else GREETING_SECONDS
-        return monotonic() - self._heard > (patience or math.inf)
+        return perf_counter() - self._heard > (patience or math.inf)
 
     async def read(self, n: int = -1) -> bytes:
         if n > MAX_PAYLOAD_BYTES:
@@ -64,7 +64,7 @@ class Line(StreamReaderAdapter, StreamWriterAdapter):  # type: ignore[misc]
             await asyncio.sleep(0)
         data: bytes = await super().read(n)
         if session:
-            self._heard = monotonic()
+            self._heard = perf_counter()
         return data
 
     def write(self, data: bytes) -> None:

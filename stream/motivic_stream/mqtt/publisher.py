@@ -9,7 +9,7 @@ import asyncio
 import math
 from collections import Counter, deque
 from collections.abc import Callable
-from time import monotonic
+from time import perf_counter
 
 import aiomqtt
 
@@ -57,7 +57,7 @@ class Publisher:
         return self._client is not None
 
     def send(self, topic: str, payload: bytes) -> None:
-        self._queue.append((monotonic(), topic, payload))
+        self._queue.append((perf_counter(), topic, payload))
         if len(self._queue) > self._settings.max_queue:
             self._queue.popleft()
             self._dropped["mqtt_overflow"] += 1
@@ -110,7 +110,7 @@ class Publisher:
                     self._progress.set()
 
     def _flush(self) -> None:
-        queue, client, now = self._queue, self._client, monotonic()
+        queue, client, now = self._queue, self._client, perf_counter()
         # Nothing falls behind the music while the music itself is waiting.
         while queue and now - queue[0][0] > self._settings.stale_after and not self._source_waits:
             queue.popleft()

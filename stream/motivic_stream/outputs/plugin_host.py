@@ -133,7 +133,7 @@ def _import_file(path: Path) -> object:
 def _handle(batch: list[tuple[float, Event]], handler: Handler, runner: asyncio.Runner) -> Handled:
     answer = Handled()
     for queued, event in batch:
-        if time.monotonic() - queued > STALE:
+        if time.perf_counter() - queued > STALE:
             answer.stale += 1
             continue
         try:

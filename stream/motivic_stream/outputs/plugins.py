@@ -54,9 +54,9 @@ class Plugin(Worker[tuple[float, Event]]):
 
     async def __aenter__(self) -> Self:
         await super().__aenter__()
-        deadline = time.monotonic() + LOADING_WAIT
+        deadline = time.perf_counter() + LOADING_WAIT
         try:
-            while self._loaded is None and time.monotonic() < deadline:
+            while self._loaded is None and time.perf_counter() < deadline:
                 await asyncio.sleep(POLL)
             if self._loaded is None:
                 log.warning("plugin %s is still loading; going on without it for now", self._spec)
@@ -76,7 +76,7 @@ class Plugin(Worker[tuple[float, Event]]):
             self._give_up()
 
     def send(self, events: Sequence[Event]) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         for event in events:
             if type(event) in self._wanted:
                 self._put((now, event))
@@ -84,7 +84,7 @@ class Plugin(Worker[tuple[float, Event]]):
     def _work(self) -> None:
         pause = FIRST_RESTART
         while True:
-            started = time.monotonic()
+            started = time.perf_counter()
             try:
                 fault = self._run()
             except TimeoutError:
@@ -99,7 +99,7 @@ class Plugin(Worker[tuple[float, Event]]):
                 return self._deaths.warn(f"plugin {self._spec} {fault}")
             self._count("restarts")
             self._deaths.warn(f"plugin {self._spec} {fault}; starting it again")
-            if time.monotonic() - started > 2 * HUNG:
+            if time.perf_counter() - started > 2 * HUNG:
                 pause = FIRST_RESTART
             if self._closing.wait(pause):
                 return None

@@ -39,8 +39,8 @@ class Worker(Output, Generic[Job]):
     async def __aexit__(self, *error: object) -> None:
         self._closing.set()
         self._waiting.set()
-        deadline = time.monotonic() + self._grace
-        while self._thread.is_alive() and time.monotonic() < deadline:
+        deadline = time.perf_counter() + self._grace
+        while self._thread.is_alive() and time.perf_counter() < deadline:
             await asyncio.sleep(POLL)
 
     def send(self, events: Sequence[Event]) -> None:

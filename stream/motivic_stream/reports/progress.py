@@ -17,12 +17,12 @@ class Progress:
     def __init__(self, files: int) -> None:
         self._files = files
         self._redraws = sys.stderr.isatty()
-        self._due = time.monotonic() + (QUIET_SECONDS if self._redraws else LOG_SECONDS)
+        self._due = time.perf_counter() + (QUIET_SECONDS if self._redraws else LOG_SECONDS)
         self._drawn = 0
 
     def show(self, index: int, name: str, share: float) -> None:
         """File number `index`, counted from 0, is done as far as `share`."""
-        if (now := time.monotonic()) < self._due:
+        if (now := time.perf_counter()) < self._due:
             return
         self._due = now + (REDRAW_SECONDS if self._redraws else LOG_SECONDS)
         done = (index + share) / self._files

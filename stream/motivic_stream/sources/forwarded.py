@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import aclosing
-from time import monotonic
+from time import perf_counter
 
 import msgspec
 
@@ -62,7 +62,7 @@ class Remote:
         self._performer.set_input(Input(connected=False, name=self._port.name, detail=detail))
 
     def _play(self, packet: Packet) -> None:
-        performer, now = self._performer, monotonic()
+        performer, now = self._performer, perf_counter()
         if packet.run != self._run:
             # The forwarder's clock has begun again, and ours must not.
             performer.release_all()

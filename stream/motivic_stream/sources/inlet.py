@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable
-from time import monotonic
+from time import perf_counter
 
 from motivic_stream.sources.sink import RateLimit, Sink, is_of_use
 
@@ -35,7 +35,7 @@ class Inlet:
 
     def __init__(self, sink: Sink, max_rate: int) -> None:
         self._sink, self._limit = sink, RateLimit(max_rate)
-        self._loop, self._start = asyncio.get_running_loop(), monotonic()
+        self._loop, self._start = asyncio.get_running_loop(), perf_counter()
         self._waiting: deque[tuple[list[int], float, float]] = deque()
         self._woken, self._latest = False, 0.0
 
@@ -46,7 +46,7 @@ class Inlet:
         dropped.update(input_rate=0, input_overflow=0)
 
         def receive(event: tuple[list[int], float], _: object) -> None:
-            (message, delta), now = event, monotonic()
+            (message, delta), now = event, perf_counter()
             t = stamper.stamp(delta, now)
             if not message or not is_of_use(message):
                 return

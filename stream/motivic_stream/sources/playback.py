@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from time import monotonic
+from time import perf_counter
 
 from motivic_stream.live.clock import StreamClock
 from motivic_stream.live.hub import Hub
@@ -24,13 +24,13 @@ async def play(
     with suppress(TimeoutError):
         async with asyncio.timeout(CONNECT_SECONDS):
             await publisher.wait_until_connected()
-    start = turn = monotonic()
+    start = turn = perf_counter()
     for t, message in messages:
         performer.expect(t)
-        due, now = start + t / speed, monotonic()
+        due, now = start + t / speed, perf_counter()
         if due > now or now > turn + TURN_SECONDS:
             await asyncio.sleep(due - now)
             await publisher.wait_for_room()
-            now = turn = monotonic()
+            now = turn = perf_counter()
         performer.feed(message, t, now)
     await publisher.wait_for_room(0)
