@@ -8,6 +8,7 @@ import ssl
 import threading
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
+from time import perf_counter
 from typing import ClassVar, TypeVar
 
 import aiomqtt
@@ -20,7 +21,9 @@ RETRY_SECONDS = 0.25
 REFUSED_RETRY_SECONDS = 1.0
 TIMEOUT_SECONDS = 5.0
 KEEPALIVE_SECONDS = 5
-READ_BATCH = 64
+TURN_SECONDS = 0.005
+"""How long a reader may keep the loop to itself, however much work each message is."""
+READ_AHEAD = 256
 MAX_INCOMING = 50_000
 """Messages that may wait for a slow reader; later ones are discarded."""
 
@@ -62,13 +65,18 @@ class Client(aiomqtt.Client):
     async def incoming(self) -> AsyncIterator[aiomqtt.Message]:
         """As `messages`, which takes several turns of the loop over each, even in a backlog."""
         async for message in self.messages:
+            turn_ends = perf_counter() + TURN_SECONDS
             yield message
-            for _ in range(READ_BATCH):
-                if self._queue.empty():
-                    self._client.loop_read()
-                if self._queue.empty():
-                    break
+            self._read_ahead()
+            while not self._queue.empty() and perf_counter() < turn_ends:
                 yield self._queue.get_nowait()
+
+    def _read_ahead(self) -> None:
+        """A backlog left in the socket would hold up the keep-alive's answer behind it."""
+        for waiting in range(self._queue.qsize(), MAX_INCOMING)[:READ_AHEAD]:
+            self._client.loop_read()
+            if self._queue.qsize() == waiting:
+                break
 
     async def round_trip(self) -> None:
         """Wait until the broker has read all that was posted, with nothing for others to see."""
