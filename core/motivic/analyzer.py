@@ -1,13 +1,14 @@
 """The analyzer: the table of stages, and the interface around it."""
 
 import math
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import force_setattr, replace
 
 from motivic.catalog import Catalog
-from motivic.commands import Command, Name, Reset, Sensitivity
+from motivic.commands import Command, Name, Reset, Sensitivity, Undo
 from motivic.config import Config
 from motivic.cues import Cues
 from motivic.events import Chord, Event, Key, Occurrence, Section
@@ -29,6 +30,8 @@ from motivic.summary import Collector
 
 LIVE_SUMMARY = 256
 """A live summary has this many boundaries, and about this many notes of each motive."""
+UNDOABLE = 10
+"""How many resets can be taken back."""
 
 
 class Analyzer:
@@ -53,7 +56,8 @@ class Analyzer:
         self._said: list[Event] = []
         self._seq = 0
         self._library = Library(config.motives, self._said.append)
-        self._repertoire = Repertoire(frozen=config.motives.frozen)
+        self._repertoire = Repertoire(config.motives.frozen, keep=bool(config.idle_reset))
+        self._before_resets: deque[Catalog] = deque(maxlen=UNDOABLE)
         self._programme = Programme()
         self._follower = Follower(self._programme, self._said.append)
         """Kept through an idle reset, which a long rest or a wait for the entry may bring."""
@@ -80,7 +84,7 @@ class Analyzer:
             Motives(config.motives, miner.memory, self._library, emit),
             form,
             Levels(config.levels_rate, miner.memory, phrases.progress, emit),
-            Idle(config.idle_reset, self._start_afresh),
+            Idle(config.idle_reset, partial(self._start_afresh, even_kept=False)),
         )
 
     @property
@@ -137,6 +141,12 @@ class Analyzer:
         self._said.append(summary)
         return said + self._flush()
 
+    def break_off(self) -> list[Event]:
+        """After an exception, close the open cues without relying on any stage."""
+        said = self._flush()
+        self._said += self._cues.closing(self._pipeline.now)
+        return said + self._flush()
+
     def release_all(self, t: float) -> list[Event]:
         """End every sounding note, as when the input is lost."""
         self._pipeline.keyboard.release_all(self._pipeline.advance(t))
@@ -176,7 +186,7 @@ class Analyzer:
 
     def restore(self, catalog: Catalog) -> None:
         """Take over an earlier run's catalog, before any note and before `teach`."""
-        self._library.restore(catalog)
+        self._library.restore(catalog, keep=bool(self._config.idle_reset))
         self._repertoire.restore(catalog.sections, catalog.next_section_id)
 
     def _obey(self, command: Command) -> None:
@@ -184,14 +194,21 @@ class Analyzer:
             stage.obey(command)
         match command:
             case Reset():
-                self._start_afresh()
+                before = self.catalog()
+                self._start_afresh(even_kept=True)
+                if self.catalog().size < before.size:
+                    self._before_resets.append(before)
+            case Undo():
+                if not self._before_resets:
+                    raise ValueError("there is no reset to undo")
+                self.restore(self._before_resets.pop())
             case Sensitivity(value=value):  # which a later reset must keep
                 self._config = replace(self._config, phrases=PhraseSettings(sensitivity=value))
 
-    def _start_afresh(self) -> None:
+    def _start_afresh(self, *, even_kept: bool) -> None:
         self._pipeline.close()
-        self._library.forget_unnamed(self._pipeline.now)
-        self._repertoire.forget_unnamed()
+        self._library.forget_unnamed(self._pipeline.now, even_kept=even_kept)
+        self._repertoire.forget_unnamed(even_kept=even_kept)
         self._pipeline.use(self._new_stages())
 
     def _flush(self) -> list[Event]:

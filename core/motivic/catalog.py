@@ -8,11 +8,13 @@ from motivic.events import Occurrence
 class KnownMotive(msgspec.Struct, frozen=True, kw_only=True):
     """A motive by its first occurrence, with onsets counted from that occurrence's start.
 
-    `lengths` has the seconds for which each note is held.
+    `lengths` has the seconds for which each note is held. `taught` is the name that it had when it
+    was given as a file.
     """
 
     id: int
     name: str | None = None
+    taught: str | None = None
     notes: Occurrence
     lengths: tuple[float, ...] = ()
     drum: bool = False
@@ -41,3 +43,7 @@ class Catalog(msgspec.Struct, frozen=True, kw_only=True):
     motives: tuple[KnownMotive, ...] = ()
     next_section_id: int = 1
     sections: tuple[KnownSection, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return len(self.motives) + len(self.sections)

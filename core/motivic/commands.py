@@ -16,6 +16,10 @@ class Reset(Request, frozen=True, kw_only=True):
     """Forget all but the named motives and sections. The payload may be empty."""
 
 
+class Undo(Request, frozen=True, kw_only=True):
+    """Bring back what the latest reset forgot. The payload may be empty."""
+
+
 class Sensitivity(Request, frozen=True, kw_only=True):
     """Set the phrase sensitivity; a higher `value` gives more phrases."""
 
@@ -41,4 +45,4 @@ class Locate(Request, frozen=True, kw_only=True):
     at: Annotated[float, Meta(ge=0)] = 0.0
 
 
-Command: TypeAlias = Reset | Sensitivity | Name | Locate
+Command: TypeAlias = Reset | Sensitivity | Name | Locate | Undo

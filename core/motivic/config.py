@@ -21,4 +21,4 @@ class Config(Settings, frozen=True):
     levels_rate: Annotated[float, Meta(ge=0, le=60)] = 4.0
     """`levels` events a second while someone plays; 0 sends none."""
     idle_reset: Annotated[float, Meta(ge=0)] = 0.0
-    """Seconds without a note after which all but named motives is forgotten; 0 is never."""
+    """Seconds without a note after which what visitors have added is forgotten; 0 is never."""

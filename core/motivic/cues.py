@@ -38,7 +38,8 @@ class Cues:
         self._untold: set[int] = set()
         """Motives that have been discovered, but of which listeners do not know."""
         self._held: dict[int, list[tuple[Occurrence, Hearing]]] = {}
-        self._begun: set[Key] = set()
+        self._begun: dict[Key, events.Motive] = {}
+        self._cycles: dict[int, events.Cycle] = {}
         self._loops: dict[tuple[int, int | None], float] = {}
         """By channel and line, since when an ostinato has run that is no tune."""
         self._spent: dict[int, float] = {}
@@ -51,6 +52,10 @@ class Cues:
 
     def admit(self, event: Event) -> Event | None:
         """What listeners are to get in the place of this event."""
+        if type(event) is events.Cycle:
+            self._cycles[event.id] = event
+            if event.phase == "ended":
+                del self._cycles[event.id]
         match event:
             case events.Motive():
                 return self._motive(event)
@@ -67,6 +72,16 @@ class Cues:
                     return None
         return event
 
+    def closing(self, t: float) -> list[Event]:
+        """The events that would end all that listeners take to be under way."""
+        return [
+            *[
+                replace(begun, t=t, phase="abandoned", expected=(), lengths=())
+                for begun in self._begun.values()
+            ],
+            *[replace(cycle, t=t, phase="ended") for cycle in self._cycles.values()],
+        ]
+
     def _motive(self, event: events.Motive) -> events.Motive | None:
         key = event.id, event.channel, event.line
         if event.phase == "discovered":
@@ -76,10 +91,9 @@ class Cues:
         if event.phase == "begun":
             if event.id in self._untold or not self._is_wanted(event):
                 return None
-            self._begun.add(key)
+            self._begun[key] = event
             return event
-        was_begun = key in self._begun
-        self._begun.discard(key)
+        was_begun = self._begun.pop(key, None) is not None
         if event.phase == "abandoned":
             return event if was_begun else None
 

@@ -12,7 +12,7 @@ import pytest
 from pythonosc.osc_message import OscMessage
 
 from motivic_stream.midi.files import read_midi
-from motivic_stream.storage import memory
+from motivic_stream.storage import memory_file as memory
 from tests.pianist import write_midi
 from tests.servers import PATIENCE, wait_for
 from tests.stream.samples import played

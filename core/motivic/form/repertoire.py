@@ -21,14 +21,15 @@ MOST_SAVED, MOST_NAMED = 1000, 256
 
 
 class Repertoire:
-    def __init__(self, frozen: bool) -> None:
+    def __init__(self, frozen: bool, keep: bool) -> None:
+        """With `keep`, what is on the kept tape must outlast the visitors, and stay whole."""
         self.kept, self.before, self.live = Tape(), Tape(), Tape()
         self.present: events.Section | None = None
         """The latest event."""
         self.next_id = 1
         self.revision = 0
         """Counts the changes to the catalog."""
-        self._frozen = frozen
+        self._frozen, self._keeps = frozen, frozen or keep
 
     def new_section(self) -> Section:
         self.next_id += 1
@@ -51,7 +52,7 @@ class Repertoire:
 
     def is_fixed(self, section: Section, tape: Tape) -> bool:
         """Whether its statement on this tape must not be divided."""
-        return bool(section.name) or (self._frozen and tape is self.kept)
+        return bool(section.name) or (self._keeps and tape is self.kept)
 
     def name(self, id: int, name: str) -> None:
         known = {section.id: section for section in self._known()}
@@ -67,17 +68,18 @@ class Repertoire:
         if self.present and self.present.id == id:
             self.present = replace(self.present, name=name)
 
-    def forget_unnamed(self) -> None:
-        saved = self._saved()
+    def forget_unnamed(self, *, even_kept: bool) -> None:
+        known = self._known()
+        spared = () if even_kept and not self._frozen else _entries(self.kept)
         self.revision += 1
         self.kept, self.before, self.live, self.present = Tape(), Tape(), Tape(), None
-        self._keep([(s, entry) for s, entry in saved.items() if s.name or self._frozen])
+        self._keep([(s, entry) for s, entry in known.items() if s.name or s in spared])
 
     def catalog(self) -> tuple[KnownSection, ...]:
         return tuple(self._saved().values())
 
     def restore(self, entries: Iterable[KnownSection], next_id: int) -> None:
-        """Raises ValueError unless they are sections."""
+        """Add those whose ids are free. Raises ValueError unless they are sections."""
         entries = list(entries)
         if len({entry.id for entry in entries if entry.id > 0}) < len(entries):
             raise ValueError("each section needs an id of its own, from 1 up")
@@ -87,7 +89,9 @@ class Repertoire:
             )
             if not (fit and isfinite(entry.seconds) and entry.seconds >= 0):
                 raise ValueError("a section's notes must lie within it, with pitches from 0 to 127")
-        self._keep([(Section(entry.id, entry.name, entry.count), entry) for entry in entries])
+        taken = {section.id for section in self._known()}
+        self._keep([(Section(e.id, e.name, e.count), e) for e in entries if e.id not in taken])
+        self.revision += 1
         self.next_id = max(self.next_id, next_id, *[entry.id + 1 for entry in entries])
 
     def _known(self) -> dict[Section, KnownSection]:

@@ -36,6 +36,7 @@ class Library:
         """Counts the changes to the catalog."""
         self._settings, self._emit = settings, emit
         self._next_id = 1
+        self._taught: set[int] = set()
         self._awake: dict[Motive, None] = {}
         """The one that was heard longest ago is first."""
 
@@ -71,7 +72,7 @@ class Library:
 
     def surplus(self, leaving: Sequence[Motive]) -> list[Motive]:
         """Those with the weakest claims, which must go before another can be added."""
-        unnamed = [m for m in self.by_id.values() if not (m.name or m in leaving)]
+        unnamed = [m for m in self.by_id.values() if not (m.is_fixed or m in leaving)]
         excess = len(unnamed) + 1 - self._settings.catalog_size
         return sorted(unnamed, key=self._claim)[:excess] if excess > 0 else []
 
@@ -80,9 +81,9 @@ class Library:
         grown = into.id if into else None
         self._emit(events.Forgotten(t=t, channel=motive.channel, line=0, id=motive.id, into=grown))
 
-    def forget_unnamed(self, t: float) -> None:
+    def forget_unnamed(self, t: float, *, even_kept: bool) -> None:
         for motive in list(self.by_id.values()):
-            if not (motive.name or self._settings.frozen):
+            if not (motive.name or self._settings.frozen) and (even_kept or not motive.kept):
                 self.forget(motive, t)
 
     def name(self, id: int, name: str) -> None:
@@ -97,23 +98,36 @@ class Library:
     def teach(
         self, name: str, notes: events.Occurrence, lengths: Sequence[float], *, drum: bool
     ) -> int:
-        """A motive of the same name is replaced, and hands on its id."""
+        """A motive with the same notes, or else the same name, is replaced, and hands on its id."""
         motive = Motive(notes, lengths, drum=drum)
-        motive.name = name
-        if old := self._named(name):
+        motive.name = motive.taught = name
+        known = list(self.by_id.values())
+        same = [m for m in known if m.notes == motive.notes and m.id not in self._taught]
+        namesakes = [m for m in known if m.taught == name] + [m for m in known if m.name == name]
+        if old := next(iter([m for m in namesakes if m in same] + same + namesakes), None):
             motive.id, motive.count = old.id, old.count
+            if old.taught == name:
+                motive.name = old.name or name
+        if not (old and old.name):
+            self._named(name)  # which raises if there is no room for another
+        if old:
             self._remove(old)
+        for other in namesakes:
+            if other.name == motive.name:
+                other.name = other.taught = None
         self.add(motive)
+        self._taught.add(motive.id)
         return motive.id
 
     def catalog(self) -> Catalog:
         return Catalog(next_id=self._next_id, motives=tuple(map(_entry, self.by_id.values())))
 
-    def restore(self, catalog: Catalog) -> None:
-        ids = {motive.id for motive in catalog.motives}
-        if len(ids) < len(catalog.motives) or min(ids, default=1) < 1 or ids & self.by_id.keys():
+    def restore(self, catalog: Catalog, *, keep: bool) -> None:
+        """Add the motives whose ids are free. Raises ValueError unless they are motives."""
+        if len({motive.id for motive in catalog.motives if motive.id > 0}) < len(catalog.motives):
             raise ValueError("each motive needs an id of its own, from 1 up")
-        for motive in [_restored(entry) for entry in catalog.motives]:
+        for motive in [_restored(e) for e in catalog.motives if e.id not in self.by_id]:
+            motive.kept = keep
             self.add(motive)
         self._next_id = max(self._next_id, catalog.next_id)
 
@@ -150,6 +164,7 @@ def _entry(motive: Motive) -> KnownMotive:
     return KnownMotive(
         id=motive.id,
         name=motive.name,
+        taught=motive.taught,
         notes=motive.notes,
         lengths=motive.lengths,
         drum=motive.model.drum,
@@ -161,6 +176,7 @@ def _entry(motive: Motive) -> KnownMotive:
 
 def _restored(entry: KnownMotive) -> Motive:
     motive = Motive(entry.notes, entry.lengths, drum=entry.drum)
-    motive.id, motive.name, motive.section = entry.id, entry.name, entry.section
+    motive.id, motive.section = entry.id, entry.section
+    motive.name, motive.taught = entry.name, entry.taught
     motive.resume(entry.count, entry.salience)
     return motive

@@ -44,6 +44,10 @@ class Motive:
         """The evidence that an occurrence needs, which a short motive could never give in full."""
         self.id, self.channel = 0, DRUM_CHANNEL if drum else 1
         self.name: str | None = None
+        self.taught: str | None = None
+        """The name that it was given with its notes, which a request may since have changed."""
+        self.kept = False
+        """Whether it was there before the visitors came, and must outlast them."""
         self.section = False
         """Whether its accompaniment returns with it."""
         self.count = 0
@@ -57,6 +61,11 @@ class Motive:
 
     def __len__(self) -> int:
         return len(self.notes)
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether no other motive may take its place."""
+        return self.kept or bool(self.name)
 
     @property
     def worth(self) -> float:

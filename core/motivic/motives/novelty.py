@@ -60,7 +60,7 @@ def parts(ensemble: Ensemble, whole: Motive, matches: list[Match]) -> list[Motiv
         for part, count in inside.items()
         if smallest < len(part) < len(whole)
         and part.count <= min(count, len(matches))
-        and not part.name
+        and not part.is_fixed
     ]
 
 

@@ -8,10 +8,11 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
 from motivic import Analyzer, Collector
+from motivic.catalog import Catalog
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
-from motivic_stream.live import control
 from motivic_stream.live.clock import StreamClock
+from motivic_stream.live.control import Control
 from motivic_stream.live.fanout import Fanout
 from motivic_stream.live.health import HealthMeter, Losses
 from motivic_stream.live.performer import Performer
@@ -30,16 +31,15 @@ class Hub:
     def __init__(self, config: Config, *, quiet: bool, needs_broker: bool) -> None:
         self.config = config
         self.mqtt = Mqtt(config, needs_broker=needs_broker)
-        self.memory = Memory(config.memory) if config.memory else None
+        self.memory = Memory(config.memory, self._check) if config.memory else None
         self.recorder = Recorder(config.record) if config.record else None
         storage: list[Output] = [each for each in (self.memory, self.recorder) if each]
         self.outputs = [*storage, *_listeners(config), self.mqtt, *_views(config, quiet)]
         """In the order of opening: a bad option is refused before a broker is started, and no
         slow plugin holds up MQTT's last events."""
         self._themes = [read_theme(*named, config) for named in config.named_motives.items()]
-        for theme in self._themes:
-            theme.teach(Analyzer(config))  # an unfit one is refused now, not when a source comes
         self._programme = read_programme(config.follow)
+        self._check(Catalog())
         self._meters: dict[Performer, HealthMeter] = {}
         self._timers: dict[Performer, asyncio.TimerHandle] = {}
         self._losses = Losses()
@@ -51,24 +51,39 @@ class Hub:
             raise MotivicError(f"two sources are called {name!r}")
         new_analyzer = partial(self._new_analyzer, name, whole)
         performer = Performer(name, new_analyzer, clock, self._fanout, self.recorder)
-        self.mqtt.add_source(name, partial(control.answer, performer.obey))
+        control = Control(performer, self.memory, allowed=self.config.mqtt.control)
+        self.mqtt.add_source(name, control.answer)
         self._meters[performer] = HealthMeter(performer)
         self._wind_timer(performer)
         performer.publish_catalog()
         performer.publish_now()
         return performer
 
-    def finish(self) -> None:
-        for performer, timer in self._timers.items():
-            timer.cancel()
-            performer.finish()
-            self._publish_health(performer)
+    async def remove(self, performer: Performer) -> None:
+        self._end(performer)
+        await self.mqtt.remove_source(performer.name)
 
-    def _new_analyzer(self, name: str, whole: bool) -> Analyzer:
+    def finish(self) -> None:
+        for performer in list(self._timers):
+            self._end(performer)
+
+    def _end(self, performer: Performer) -> None:
+        self._timers.pop(performer).cancel()
+        performer.finish()
+        self._publish_health(performer)
+        del self._meters[performer]
+
+    def _check(self, catalog: Catalog) -> None:
+        """What is unfit is refused at the start, and not when its source comes."""
+        self._new_analyzer("", False, catalog)
+
+    def _new_analyzer(self, name: str, whole: bool, catalog: Catalog | None) -> Analyzer:
         collector = Collector() if whole else None
         analyzer = Analyzer(self.config, source=name, run=os.urandom(4).hex(), collector=collector)
-        if self.memory:
-            self.memory.restore(analyzer)
+        if self.memory and not catalog:
+            catalog = self.memory.recall(name)
+        if catalog:
+            analyzer.restore(catalog)
         for theme in self._themes:
             theme.teach(analyzer)
         for piece in self._programme:

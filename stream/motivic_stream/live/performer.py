@@ -9,7 +9,8 @@ from time import perf_counter
 from typing import Any
 
 from motivic import Analyzer, Event
-from motivic.commands import Command
+from motivic.catalog import Catalog
+from motivic.commands import Command, Sensitivity
 from motivic_stream.complaints import Complaints
 from motivic_stream.live.clock import StreamClock
 from motivic_stream.live.fanout import Fanout
@@ -28,22 +29,25 @@ class Performer:
     def __init__(
         self,
         name: str,
-        new_analyzer: Callable[[], Analyzer],
+        new_analyzer: Callable[[Catalog | None], Analyzer],
         clock: StreamClock,
         fanout: Fanout,
         recorder: Recorder | None,
     ) -> None:
+        """`new_analyzer` goes on from a catalog or, given none, from the memory file."""
         self.name, self.clock = name, clock
-        self.analyzer = new_analyzer()
+        self.analyzer = new_analyzer(None)
         self.dropped: Counter[str] = Counter()
         """What was shed on the way to the analyzer, by cause."""
         self.worst_delay = 0.0
-        """From a message's arrival until the outputs had its events, since the last report."""
+        """From when a message or a timer was due until the outputs had its events, of late."""
         self._new_analyzer, self._fanout, self._recorder = new_analyzer, fanout, recorder
         self._failures = Complaints(log)
         self._input: Input | None = None
         self._finished = False
         self._published: tuple[Analyzer, int] | None = None
+        self._catalog: Catalog | None = None
+        self._sensitivity: Sensitivity | None = None
         self._next_refresh = 0.0
         self._now: Now | None = None
         self._timer_for = math.inf
@@ -51,7 +55,7 @@ class Performer:
         self._loop = asyncio.get_running_loop()
 
     def feed(self, message: Sequence[int], t: float, arrived: float) -> None:
-        """Take a message with its time on the stream's clock, and its arrival on the monotonic."""
+        """Take a message with its time on the stream's clock, and its arrival on the machine's."""
         self.clock.set(t)
         self._analyse(self.analyzer.feed, message, t)
         self.worst_delay = max(self.worst_delay, perf_counter() - arrived)
@@ -80,15 +84,15 @@ class Performer:
             self._publish(self.analyzer.advance(now))  # first, in case the command is refused
             self._publish(self.analyzer.obey(command, now))
             self.publish_catalog()
+            if isinstance(command, Sensitivity):
+                self._sensitivity = command
 
     def publish_catalog(self) -> None:
         """If it has changed."""
         if self._published != (revision := (self.analyzer, self.analyzer.catalog_revision)):
-            self._published, catalog = revision, self.analyzer.catalog()
-            self._next_refresh = (
-                perf_counter() + (len(catalog.motives) + len(catalog.sections)) / ENTRIES_A_SECOND
-            )
-            self._fanout.retain(self.name, catalog)
+            self._published, self._catalog = revision, self.analyzer.catalog()
+            self._next_refresh = perf_counter() + self._catalog.size / ENTRIES_A_SECOND
+            self._fanout.retain(self.name, self._catalog)
 
     def publish_now(self) -> None:
         """If it has changed."""
@@ -114,6 +118,8 @@ class Performer:
         self._analyse(self.analyzer.finish)
         self._finished = True
         self.publish_catalog()
+        if self._recorder:
+            self._recorder.end(self.name)
 
     def _analyse(self, step: Callable[..., list[Event]], *args: Any) -> None:
         if self._finished:
@@ -122,11 +128,23 @@ class Performer:
             said = step(*args)
         except Exception:
             self._failures.warn(
-                f"the analysis of {self.name!r} failed, and starts afresh", traceback=True
+                f"the analysis of {self.name!r} failed, and starts again", traceback=True
             )
             self.dropped["analysis_failures"] += 1
-            self.analyzer, said = self._new_analyzer(), []
+            said = self._restart()
         self._publish(said)
+
+    def _restart(self) -> list[Event]:
+        """Go on with all that was learnt or, if that is damaged too, all that was published."""
+        broken, last_words = self.analyzer, []
+        try:
+            last_words = broken.break_off()
+            self.analyzer = self._new_analyzer(broken.catalog())
+        except Exception:
+            self.analyzer = self._new_analyzer(self._catalog)
+        if self._sensitivity:
+            self.analyzer.set_sensitivity(self._sensitivity.value)
+        return last_words
 
     def _publish(self, said: list[Event]) -> None:
         if said:
@@ -148,5 +166,6 @@ class Performer:
         deadline = self.analyzer.next_deadline()
         if deadline is not None and self.clock.has_reached(deadline):
             self._analyse(self.analyzer.advance, deadline)
+            self.worst_delay = max(self.worst_delay, -self.clock.seconds_until(deadline))
         else:
             self._set_timer()

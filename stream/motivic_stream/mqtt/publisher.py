@@ -8,7 +8,7 @@ bounded queue, from which the stale ones can still be dropped.
 import asyncio
 import math
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from time import perf_counter
 
 import aiomqtt
@@ -36,7 +36,7 @@ class Publisher:
         settings: MqttSettings,
         presence: str,
         dropped: Counter[str],
-        requests: tuple[str, Callable[[aiomqtt.Message], None]] | None = None,
+        requests: tuple[str, Callable[[aiomqtt.Message], Awaitable[None]]] | None = None,
     ) -> None:
         self._settings, self._presence, self._requests = settings, presence, requests
         self._dropped = dropped
@@ -55,6 +55,10 @@ class Publisher:
     @property
     def connected(self) -> bool:
         return self._client is not None
+
+    @property
+    def is_keeping_up(self) -> bool:
+        return self.connected and not self._queue
 
     def send(self, topic: str, payload: bytes) -> None:
         self._queue.append((perf_counter(), topic, payload))
@@ -149,7 +153,7 @@ class Publisher:
                 continue  # a request left on the broker was not meant for this moment
             if message.topic.value != self._presence:
                 if self._requests:
-                    self._requests[1](message)
+                    await self._requests[1](message)
             elif message.payload == OFFLINE and self._state[self._presence] == ONLINE:
                 # The will of an earlier connection may come after this one said `online`.
                 self.retain(self._presence, ONLINE)

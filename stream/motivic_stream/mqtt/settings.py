@@ -22,6 +22,8 @@ class MqttSettings(Settings, frozen=True):
     """Seconds that an event waits for an absent or stalled broker before it is dropped."""
     max_queue: Annotated[int, Meta(ge=1000)] = 20_000
     """Events that may wait for the broker, for each source."""
+    control: bool = True
+    """Whether requests, such as `reset`, are carried out."""
 
 
 class EmbeddedSettings(Settings, frozen=True):

@@ -1,7 +1,7 @@
 """Events and state out over MQTT, and control requests in."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
 from functools import partial
 from typing import Self
@@ -18,7 +18,7 @@ from motivic_stream.mqtt.topics import parse_topic, topic
 from motivic_stream.outputs import Output
 from motivic_stream.state import TOPICS, State, encode_state
 
-Answer = Callable[[str, bytes], Response]
+Answer = Callable[[str, bytes], Awaitable[Response]]
 """Takes a request's action and payload."""
 
 _encode = msgspec.json.Encoder().encode
@@ -41,6 +41,10 @@ class Mqtt(Output):
             self.broker, self._settings, topic(source, "status"), self.dropped, requests
         )
 
+    async def remove_source(self, source: str) -> None:
+        await self.publishers[source].close()
+        del self.publishers[source]
+
     async def __aenter__(self) -> Self:
         self._stack = AsyncExitStack()
         self.broker = await self._stack.enter_async_context(self._opening)
@@ -60,7 +64,8 @@ class Mqtt(Output):
     def retain(self, source: str, state: State) -> None:
         self.publishers[source].retain(topic(source, TOPICS[type(state)]), encode_state(state))
 
-    def _respond(self, source: str, answer: Answer, request: aiomqtt.Message) -> None:
+    async def _respond(self, source: str, answer: Answer, request: aiomqtt.Message) -> None:
+        publisher = self.publishers[source]
         action = parse_topic(request.topic.value)[1].removeprefix("request/")
-        response = answer(action, request.payload)
-        self.publishers[source].send(topic(source, f"response/{action[:100]}"), _encode(response))
+        response = await answer(action, request.payload)
+        publisher.send(topic(source, f"response/{action[:100]}"), _encode(response))

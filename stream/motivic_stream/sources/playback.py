@@ -32,5 +32,5 @@ async def play(
             await asyncio.sleep(due - now)
             await publisher.wait_for_room()
             now = turn = perf_counter()
-        performer.feed(message, t, now)
+        performer.feed(message, t, due if speed <= 1 else now)  # Haste alone makes nothing late.
     await publisher.wait_for_room(0)

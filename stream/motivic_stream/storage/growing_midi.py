@@ -11,6 +11,8 @@ from pathlib import Path
 import mido
 from mido.midifiles.meta import encode_variable_int
 
+from motivic_stream.midi.codes import SYSEX
+
 TICKS_PER_SECOND = 10_000
 EMPTY_TEXT = b"\x00\xff\x01\x00"
 TEXT, END_OF_TRACK = b"\x01", b"\x2f"
@@ -46,7 +48,9 @@ class GrowingMidi:
             tick = max(self._tick, round((t - self.start) * TICKS_PER_SECOND))
             # Past the track's end, a delta that looks like an end would pass for damage.
             tick += b"\xff" + END_OF_TRACK in bytes(encode_variable_int(tick - self._tick))
-            data += bytes([*encode_variable_int(tick - self._tick), *message])
+            status, *rest = message
+            size = encode_variable_int(len(rest)) if status == SYSEX else ()
+            data += bytes([*encode_variable_int(tick - self._tick), status, *size, *rest])
             self._tick = tick
         data += EMPTY_TEXT
         end = self.size

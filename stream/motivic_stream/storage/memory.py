@@ -1,51 +1,55 @@
-"""The memory file: each source's catalog, kept across restarts."""
+"""Keeps each source's catalog in the memory file, across restarts."""
 
+import asyncio
 import contextlib
+import glob
 import logging
 import os
-import shutil
+import threading
+from collections import deque
+from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
 import filelock
-import msgspec
+from msgspec.structs import replace
 
-from motivic import Analyzer
 from motivic.catalog import Catalog
 from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
-from motivic_stream.outputs.worker import Worker
+from motivic_stream.outputs.worker import POLL, Worker
 from motivic_stream.state import State
+from motivic_stream.storage.memory_file import damaged, read, write
 from motivic_stream.wording import counted
 
 log = logging.getLogger(__name__)
 
-VERSION = 2
-"""Version 1 had no `lengths`. Its motives are read as legato, and so lose nothing."""
-SIZE_LIMIT = 256 * 2**20
 SAVE_PAUSE = 2.0
-"""Seconds between saves, to spare memory cards."""
+"""Seconds between saves that nobody waits for, to spare memory cards."""
 GRACE = 10.0
-
-
-class Header(msgspec.Struct, frozen=True):
-    """What every version of the file has."""
-
-    motivic_memory: int
-
-
-class Contents(Header, frozen=True, forbid_unknown_fields=True):
-    sources: dict[str, Catalog]
+RESERVED_IDS = 1000
+"""Until the last save, the file counts so many more ids as used, since a kill may come after a cue
+and before its save."""
+MOST_COPIES = 10
+"""Of the copies from before resets, the latest so many are kept, and the largest."""
 
 
 class Memory(Worker[None]):
     """Saves each catalog that it is given to retain. One process at a time may hold the file."""
 
-    def __init__(self, path: str | Path) -> None:
+    def __init__(self, path: str | Path, check: Callable[[Catalog], None]) -> None:
+        """`check` raises ValueError for a catalog that could not be used."""
         super().__init__("memory", limit=1, grace=GRACE)
-        self._path = Path(os.path.realpath(path))
+        self._path, self._check = Path(os.path.realpath(path)), check
         self._lock = filelock.FileLock(f"{self._path}.lock", blocking=False, thread_local=False)
         self._catalogs: dict[str, Catalog] = {}
+        self._in_use: frozenset[str] = frozenset()
+        self._copies: deque[tuple[Path, dict[str, Catalog]]] = deque()
+        self._changes = self._tried = 0
+        """How many there have been, and how many there were before the latest attempt to save."""
+        self._failure: str | None = None
+        self._hurry = threading.Event()
         self._complaints = Complaints(log)
 
     async def __aenter__(self) -> Self:
@@ -66,100 +70,108 @@ class Memory(Worker[None]):
                 raise MotivicError(
                     f"cannot use the memory file {self._path}: {error.strerror}"
                 ) from None
+            for source, catalog in self._catalogs.items():
+                try:
+                    self._check(catalog)
+                except ValueError as error:
+                    raise damaged(self._path, f"in {source!r}, {error}") from None
             on_failure.pop_all()
         return await super().__aenter__()
 
     async def __aexit__(self, *error: object) -> None:
+        if self._in_use:
+            self._in_use = frozenset()
+            self._change()
+        self._closing.set()
+        self._hurry.set()
         await super().__aexit__(*error)
         if self._thread.is_alive():
-            log.warning("the last save to %s did not finish", self._path)
-        else:
-            self._lock.release()
+            raise MotivicError(f"the last save to {self._path} did not finish")
+        self._lock.release()
+        if self._failure:
+            raise MotivicError(f"the last save to {self._path} failed: {self._failure}")
 
-    def restore(self, analyzer: Analyzer) -> None:
-        """Give a new analyzer what its source knew."""
-        source = analyzer.source
+    def recall(self, source: str) -> Catalog | None:
+        """What a source knew."""
         if catalog := self._catalogs.get(source):
-            try:
-                analyzer.restore(catalog)
-            except ValueError as error:
-                raise _damaged(self._path, error) from None
             log.info("remembered %s of %r", counted(len(catalog.motives), "motive"), source)
-        elif self._catalogs:
-            others = ", ".join(map(repr, self._catalogs))
+        elif others := ", ".join(map(repr, sorted(self._catalogs.keys() - self._in_use))):
             log.info("%s has no motives of %r yet, only of %s", self._path.name, source, others)
+        return catalog
 
     def retain(self, source: str, state: State) -> None:
-        if isinstance(state, Catalog) and state != self._catalogs.get(source):
+        if isinstance(state, Catalog):
             self._catalogs[source] = state
-            if not self._jobs:
-                self._put(None)
+            if source not in self._in_use:
+                self._in_use |= {source}
+                self._hurry.set()  # to reserve its ids
+            self._change()
+
+    def keep_copy(self, source: str, before: Catalog) -> Path:
+        """Have the file copied, as it was before a source's reset. Returns where to."""
+        path = self._copy(f"{datetime.now():%Y%m%d-%H%M%S-%f}")
+        if len(self._copies) < MOST_COPIES:  # Only a failing disk lets so many wait.
+            self._copies.append((path, self._catalogs | {source: before}))
+            self._change()
+        return path
+
+    async def save(self) -> None:
+        """Wait until all that was retained is on the disk. Raises ValueError if it is not."""
+        changes, deadline = self._changes, self._loop.time() + GRACE
+        while self._tried < changes:
+            if self._loop.time() > deadline:
+                raise ValueError("done, but the memory file is still being saved")
+            self._hurry.set()
+            await asyncio.sleep(POLL)
+        if self._failure:
+            raise ValueError(f"done, but the memory file cannot be saved yet: {self._failure}")
+
+    def _change(self) -> None:
+        self._changes += 1
+        if not self._jobs:
+            self._put(None)
 
     def _work(self) -> None:
-        unsaved = False
-        while unsaved or not self._finished:
+        while self._failure or not self._finished:
             last_try = self._closing.is_set()
-            if self._take(0 if unsaved else None) or unsaved:
-                unsaved = not self._save()
+            if self._take(0 if self._failure else None) or self._failure:
+                self._hurry.clear()
+                self._save()
                 if last_try:
                     return
-                self._closing.wait(SAVE_PAUSE)
+                if not self._closing.is_set():
+                    self._hurry.wait(SAVE_PAUSE)
 
-    def _save(self) -> bool:
+    def _save(self) -> None:
+        changes, in_use, catalogs = self._changes, self._in_use, self._catalogs.copy()
         try:
-            write(self._path, self._catalogs.copy())
-        except OSError as error:
-            self._count("failed_saves")
-            self._complaints.warn(f"cannot save to {self._path}: {error.strerror}")
-            return False
-        return True
-
-
-def read(path: Path) -> dict[str, Catalog]:
-    if not path.is_file():
-        raise MotivicError(f"the memory is kept in a file, and {path} is not one")
-    if path.stat().st_size > SIZE_LIMIT:
-        raise _damaged(path, f"over {SIZE_LIMIT >> 20} MB")
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-        version = msgspec.json.decode(text, type=Header).motivic_memory
-        if version > VERSION:
-            raise MotivicError(
-                f"the memory file {path} is from a newer Motivic (format {version}, not {VERSION});"
-                " it is left as it is"
+            while self._copies:  # first, so that what a reset forgot is always in some file
+                write(*self._copies[0], like=self._path)
+                self._copies.popleft()
+                self._prune_copies()
+            write(
+                self._path, catalogs | {source: _reserving(catalogs[source]) for source in in_use}
             )
-        return msgspec.json.decode(text, type=Contents).sources
-    except UnicodeDecodeError:
-        raise _damaged(path, "not UTF-8 text") from None
-    except (RecursionError, msgspec.DecodeError) as error:
-        raise _damaged(path, error) from None
+            self._failure = None
+        except OSError as error:
+            self._failure = error.strerror or str(error)
+            self._count("failed_saves")
+            self._complaints.warn(f"cannot save to {self._path}: {self._failure}")
+        self._tried = changes
+
+    def _copy(self, when: str) -> Path:
+        return self._path.with_name(f"{self._path.name}.before-reset-{when}")
+
+    def _prune_copies(self) -> None:
+        copies = sorted(self._path.parent.glob(glob.escape(self._copy("").name) + "*"))
+        largest = max(copies, key=lambda path: path.stat().st_size)
+        for path in set(copies[:-MOST_COPIES]) - {largest}:
+            path.unlink()
 
 
-def write(path: Path, catalogs: dict[str, Catalog]) -> None:
-    """Replace the file in one step, so that a kill or a power cut leaves the old or the new."""
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        with draft.open("wb") as file:
-            if path.exists():
-                shutil.copymode(path, draft)
-            # A source at a time, since encoding holds the interpreter's lock.
-            sources = {name: msgspec.Raw(msgspec.json.encode(c)) for name, c in catalogs.items()}
-            file.write(msgspec.json.encode({"motivic_memory": VERSION, "sources": sources}) + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-
-
-def _damaged(path: Path, cause: object) -> MotivicError:
-    return MotivicError(
-        f"{path} is damaged, or is not a memory file ({cause}); it is left as it is:"
-        " move it away to start afresh"
+def _reserving(catalog: Catalog) -> Catalog:
+    return replace(
+        catalog,
+        next_id=catalog.next_id + RESERVED_IDS,
+        next_section_id=catalog.next_section_id + RESERVED_IDS,
     )

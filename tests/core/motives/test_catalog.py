@@ -70,8 +70,8 @@ def test_a_restored_catalog_keeps_ids_names_and_salience():
     analyzer.restore(earlier.catalog())
     assert analyzer.catalog() == earlier.catalog()
     assert completed(analyzer, OTHER) == [(2, "answer")]
-    assert analyzer.teach("answer", THEME) == 2
-    assert analyzer.teach("new", THEME) == 3
+    assert analyzer.teach("answer", THEME[1:]) == 2
+    assert analyzer.teach("new", THEME[1:]) == 3
 
 
 @pytest.mark.parametrize(

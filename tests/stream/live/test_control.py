@@ -1,20 +1,32 @@
 import json
+import re
 
 import pytest
 
+from motivic_stream.storage.memory_file import read
 from tests.benchmarks.corpus import messages
 from tests.pianist import tune, write_midi
 from tests.servers import Subscriber, wait_for
 
 
 @pytest.fixture
-def ask(motivic, mosquitto, subscriber, tmp_path):
-    """Sends a request to a source that has found a motive and is now resting."""
+def options():
+    return []
+
+
+@pytest.fixture
+def show(motivic, mosquitto, subscriber, tmp_path, options):
+    """A source that has found a motive and is now resting."""
     path = write_midi(tmp_path / "hall.mid", [*tune(), (9000, [0x90, 60, 80])])
     subscriber.client.publish("motivic/hall/request/reset", retain=True, qos=1).wait_for_publish()
-    motivic("replay", path, "--speed", 20, "--broker", mosquitto.url)
+    (tmp_path / "locked.toml").write_text("[mqtt]\ncontrol = false")
+    show = motivic("replay", path, "--speed", 20, "--broker", mosquitto.url, *options, cwd=tmp_path)
     subscriber.wait("catalog", lambda catalog: catalog["motives"])
+    return show
 
+
+@pytest.fixture
+def ask(show, subscriber):
     def send(action, payload):
         before = len(subscriber.payloads(f"response/{action}"))
         data = payload if isinstance(payload, bytes) else json.dumps(payload)
@@ -29,6 +41,45 @@ def test_a_reset_forgets(ask, subscriber):
     assert ask("reset", b"")["ok"]
     assert subscriber.payloads("catalog")[-1]["motives"] == []
     assert subscriber.payloads("forgotten")
+
+
+@pytest.mark.parametrize("options", [["--memory", "memory.json"]])
+def test_a_reset_is_logged_and_can_be_undone(ask, show, subscriber, tmp_path):
+    def stored(path="memory.json"):
+        return [motive.id for motive in read(tmp_path / path)["hall"].motives]
+
+    assert "no reset to undo" in ask("undo", b"")["error"]
+    assert ask("reset", b"")["ok"] and ask("reset", b"")["ok"]
+    show.wait_to_log("forgot 1 motive")
+    assert (stored(), stored(re.search(r"\S+before-reset\S+", show.err)[0])) == ([], [1])
+    assert ask("undo", b"")["ok"]
+    assert stored() == [1]
+    assert subscriber.payloads("catalog")[-1]["sections"]
+
+
+@pytest.mark.parametrize("options", [["--config", "locked.toml"]])
+def test_remote_control_can_be_turned_off(ask, subscriber):
+    assert "mqtt.control" in ask("reset", b"")["error"]
+    assert not subscriber.payloads("forgotten")
+
+
+@pytest.mark.parametrize("options", [["--memory", "memory.json"]])
+def test_a_name_is_confirmed_only_once_it_is_safe(ask, show, tmp_path):
+    assert ask("name", {"id": 1, "name": "Call"})["ok"]
+    assert read(tmp_path / "memory.json")["hall"].motives[0].name == "Call"
+    wait_for(lambda: not (tmp_path / ".memory.json.draft").exists())
+    (tmp_path / "memory.json").unlink()
+    (tmp_path / "memory.json").mkdir()
+    assert "cannot be saved" in ask("name", {"id": 1, "name": "Answer"})["error"]
+    assert show.stop() == 1
+
+
+@pytest.mark.parametrize("options", [["--memory", "memory.json"]])
+def test_the_file_never_offers_an_id_that_may_have_been_cued(show, subscriber, tmp_path):
+    stored = wait_for(lambda: read(tmp_path / "memory.json").get("hall"))
+    assert min(stored.next_id, stored.next_section_id) > 1000
+    assert show.stop() == 0
+    assert read(tmp_path / "memory.json")["hall"].next_id == 2
 
 
 def test_the_present_section_is_retained_and_can_be_named(ask, subscriber, mosquitto):

@@ -2,16 +2,16 @@
 
 import asyncio
 import time
-from unittest.mock import ANY, Mock
+from unittest.mock import Mock
 
 from motivic.commands import Sensitivity
 from motivic_stream.config import Config
-from motivic_stream.live import control
 from motivic_stream.live.clock import StreamClock
 from motivic_stream.live.hub import open_hub
 from motivic_stream.mqtt.settings import MqttSettings
 from motivic_stream.outputs import Output
 from tests.servers import until
+from tests.stream.samples import played
 
 
 def perform(mosquitto, scenario):
@@ -48,10 +48,32 @@ def test_timers_keep_time_while_the_date_runs_backwards(mosquitto, subscriber, m
     perform(mosquitto, scenario)
 
 
-def test_a_sensitivity_request_reaches_the_analyzer(mosquitto):
+def test_a_restart_keeps_the_catalog_and_the_sensitivity_and_closes_its_cues(mosquitto, subscriber):
     async def scenario(hub, performer):
-        performer.analyzer.obey = spy = Mock(wraps=performer.analyzer.obey)
-        assert control.answer(performer.obey, "sensitivity", b'{"value": 0.9}').ok
-        spy.assert_called_once_with(Sensitivity(value=0.9), ANY)
+        performer.obey(Sensitivity(value=1))
+        for t, message in played()[:-4]:
+            performer.feed(message, t, 0)
+        performer.analyzer.feed = Mock(side_effect=ZeroDivisionError)
+        for t, message in [(0, [0x90, 60, 80]), *played([0])]:
+            performer.feed(message, 100 + t, 0)
+        assert performer.analyzer._config.phrases.sensitivity == 1
+
+    perform(mosquitto, scenario)
+    run = subscriber.wait("summary")["run"]
+    cues = [(m["id"], m["phase"], m["run"] == run) for m in subscriber.payloads("motive")]
+    assert cues[1:] == [
+        (1, "begun", False),
+        (1, "abandoned", False),
+        (1, "begun", True),
+        (1, "completed", True),
+    ]
+
+
+def test_the_delay_includes_the_analysis_that_a_timer_sets_off(mosquitto):
+    async def scenario(hub, performer):
+        advance = performer.analyzer.advance
+        performer.analyzer.advance = lambda t: time.sleep(0.2) or advance(t)
+        performer.feed([0x90, 60, 80], 0, time.perf_counter())
+        await until(lambda: performer.worst_delay >= 0.2)
 
     perform(mosquitto, scenario)

@@ -15,13 +15,15 @@ from motivic.catalog import Catalog, KnownMotive
 from motivic_stream import MotivicError
 from motivic_stream.storage import memory
 from motivic_stream.storage.memory import Memory
+from motivic_stream.storage.memory_file import read
 from tests.servers import until, wait_for
 from tests.stream.samples import played
 
 VERSION_1 = Path(__file__).with_name("memory-v1.json")
 VERSION_2 = Path(__file__).with_name("memory-v2.json")
 CATALOG = Catalog(
-    next_id=2, motives=(KnownMotive(id=1, name="é", notes=((0, 60), (1, 62)), count=2, salience=1),)
+    next_id=2,
+    motives=(KnownMotive(id=1, name="é", notes=((0, 60), (1, 62), (2, 64)), count=2, salience=1),),
 )
 
 
@@ -30,18 +32,24 @@ def path(tmp_path):
     return Path(shutil.copy(VERSION_1, tmp_path / "memory.json"))
 
 
+def check(catalog):
+    Analyzer().restore(catalog)
+
+
 def keep(path, **catalogs):
     async def run():
-        async with Memory(path) as held:
+        async with Memory(path, check) as held:
             for source, catalog in catalogs.items():
                 held.retain(source, catalog)
 
     asyncio.run(run())
 
 
-def test_version_2_is_read_and_written_unchanged(tmp_path):
-    keep(tmp_path / "new.json", **memory.read(VERSION_2))
-    assert (tmp_path / "new.json").read_text() == VERSION_2.read_text()
+def test_version_2_opens_whole(tmp_path):
+    keep(tmp_path / "new.json", **read(VERSION_2))
+    assert (tmp_path / "new.json").read_text().replace(
+        '"taught":null,', ""
+    ) == VERSION_2.read_text()
 
 
 @pytest.mark.parametrize("source", ["piano", "pads"])
@@ -51,14 +59,15 @@ def test_version_1_opens_whole_and_becomes_version_2(path, source):
     saved = json.loads(path.read_text())
     assert saved["motivic_memory"] == 2
     for motive in saved["sources"][source]["motives"]:
+        assert motive.pop("taught") is None
         assert len(motive.pop("lengths")) == len(motive["notes"])
     assert saved["sources"][source] == stored | {"next_section_id": 1, "sections": []}
 
 
 def restored(path, source="piano"):
     async def run():
-        async with Memory(path) as held:
-            held.restore(analyzer)
+        async with Memory(path, check) as held:
+            analyzer.restore(held.recall(source))
 
     analyzer = Analyzer(source=source)
     asyncio.run(run())
@@ -73,10 +82,10 @@ def test_a_motive_of_version_1_is_recognised_at_once(path):
     assert analyzer.catalog().next_id == 12
 
 
-def test_a_motive_that_cannot_be_played_is_damage(path):
+def test_a_motive_that_cannot_be_played_is_refused_before_its_source_comes(path):
     path.write_text(path.read_text().replace(",60]", ",600]"))
-    with pytest.raises(MotivicError, match=r"damaged.*pitch"):
-        restored(path)
+    with pytest.raises(MotivicError, match=r"damaged.*'piano'.*pitch"):
+        keep(path)
     assert ",600]" in path.read_text()
 
 
@@ -84,13 +93,13 @@ def test_other_sources_a_link_and_the_permissions_are_kept(path, tmp_path):
     path.chmod(0o600)
     (link := tmp_path / "link").symlink_to(path)
     keep(link, piano=CATALOG)
-    assert memory.read(path) == {"piano": CATALOG, "pads": memory.read(VERSION_1)["pads"]}
+    assert read(path) == {"piano": CATALOG, "pads": read(VERSION_1)["pads"]}
     assert link.is_symlink() and path.stat().st_mode & 0o777 == 0o600
 
 
 def test_a_file_saved_by_notepad_is_read(path):
     path.write_text(path.read_text().replace(",", ",\r\n"), encoding="utf-8-sig")
-    assert memory.read(path) == memory.read(VERSION_1)
+    assert read(path) == read(VERSION_1)
 
 
 @pytest.mark.parametrize(
@@ -119,7 +128,7 @@ def test_a_slow_disk_does_not_hold_up_the_caller(path, monkeypatch):
     monkeypatch.setattr(memory, "write", lambda *args: disk.wait() and write(*args))
 
     async def run():
-        async with Memory(path) as held:
+        async with Memory(path, check) as held:
             for number in range(1, 101):
                 held.retain("piano", Catalog(next_id=number))
                 await asyncio.sleep(0)
@@ -127,7 +136,7 @@ def test_a_slow_disk_does_not_hold_up_the_caller(path, monkeypatch):
         assert not held.dropped
 
     asyncio.run(run())
-    assert memory.read(path)["piano"].next_id == 100
+    assert read(path)["piano"].next_id == 100
 
 
 def test_a_full_disk_keeps_the_old_save_and_is_tried_again(path, monkeypatch, caplog):
@@ -135,13 +144,13 @@ def test_a_full_disk_keeps_the_old_save_and_is_tried_again(path, monkeypatch, ca
         raise OSError(errno.ENOSPC, "No space left on device")
 
     async def run():
-        async with Memory(path) as held:
+        async with Memory(path, check) as held:
             with monkeypatch.context() as patch:
                 patch.setattr(os, "fsync", full)
                 held.retain("piano", CATALOG)
                 await until(lambda: held.dropped["memory_failed_saves"] > 3)
                 assert path.read_bytes() == VERSION_1.read_bytes()
-            await until(lambda: memory.read(path)["piano"] == CATALOG)
+            await until(lambda: read(path)["piano"].motives == CATALOG.motives)
 
     monkeypatch.setattr(memory, "SAVE_PAUSE", 0.01)
     asyncio.run(run())
@@ -154,7 +163,7 @@ from motivic.catalog import Catalog
 from motivic_stream.storage import memory
 memory.SAVE_PAUSE = 0
 async def main():
-    async with memory.Memory(sys.argv[1]) as held:
+    async with memory.Memory(sys.argv[1], id) as held:
         for number in itertools.count(1):
             held.retain("busy", Catalog(next_id=number))
             await asyncio.sleep(0.0001)
@@ -167,10 +176,31 @@ def test_a_second_process_is_refused_and_a_kill_leaves_a_whole_unlocked_file(pat
     with subprocess.Popen([sys.executable, "-c", SAVER, path]) as saver:
         try:
             # Each read sees what a kill at that moment would leave.
-            wait_for(lambda: seen.add(memory.read(path).get("busy")) or len(seen) > 20)
+            wait_for(lambda: seen.add(read(path).get("busy")) or len(seen) > 20)
             with pytest.raises(MotivicError, match="another Motivic"):
                 keep(path)
         finally:
             saver.kill()
     keep(path, more=CATALOG)
-    assert set(memory.read(path)) == {"piano", "pads", "busy", "more"}
+    assert set(read(path)) == {"piano", "pads", "busy", "more"}
+
+
+def test_a_last_save_that_fails_is_an_error(path):
+    (path.parent / ".memory.json.draft").mkdir()
+    with pytest.raises(MotivicError, match="the last save"):
+        keep(path, piano=CATALOG)
+    assert path.read_bytes() == VERSION_1.read_bytes()
+
+
+def test_many_resets_keep_few_copies_and_always_the_largest(path):
+    async def run():
+        async with Memory(path, check) as held:
+            held.keep_copy("piano", held.recall("piano"))
+            for _ in range(15):
+                await held.save()
+                held.keep_copy("piano", CATALOG)
+
+    asyncio.run(run())
+    first, *others = sorted(path.parent.glob("*before-reset*"))
+    assert read(first) == read(VERSION_1)
+    assert len(others) == memory.MOST_COPIES

@@ -10,6 +10,7 @@ import pytest
 from motivic_stream import MotivicError
 from motivic_stream.midi.files import read_midi
 from motivic_stream.storage import recorder
+from motivic_stream.storage import tape as tapes
 from motivic_stream.storage.growing_midi import GrowingMidi
 from motivic_stream.storage.recorder import Recorder
 from tests.servers import until
@@ -33,15 +34,15 @@ def takes(folder):
     return [read_midi(path) for path in sorted(folder.iterdir())]
 
 
-def test_what_was_played_comes_back_timed_from_its_first_note(tmp_path):
-    noise = [b"\xf8", b"\xfe", b"\xf0\x01\xf7", b"", b"\x90\x3c", b"\x90\xff\x01", b"\x01\x02"]
+def test_what_was_played_comes_back_timed_from_its_first_message(tmp_path):
+    noise = [b"\xf8", b"\xfe", b"\xf0\x01", b"", b"\x90\x3c", b"\x90\xff\x01", b"\x01\x02"]
     music = [(t + 3e6, message) for t, message in played()]
     [take] = record(tmp_path, [*music[:5], *((3e6, message) for message in noise), *music[5:]])
     assert take == [(round(t, 6), message) for t, message in played()]
 
 
 def test_nothing_is_overwritten_and_no_name_leaves_the_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(recorder.time, "strftime", lambda _: "same-second")
+    monkeypatch.setattr(tapes.time, "strftime", lambda _: "same-second")
     record(tmp_path, [(0, ON)], "../up")
     assert record(tmp_path, [(0, ON), (1, OFF)], "../up") == [[(0, ON)], [(0, ON), (1, OFF)]]
 
@@ -53,15 +54,17 @@ def test_a_file_after_a_long_pause_begins_with_the_pedal_and_the_mpe_zone(tmp_pa
 
 
 def test_a_long_file_ends_between_phrases(tmp_path, monkeypatch):
-    monkeypatch.setattr(recorder, "FULL_LENGTH", 1)
-    assert [len(take) for take in record(tmp_path, played())] == [16, 16, 16]
+    monkeypatch.setattr(tapes, "FULL_LENGTH", 1)
+    assert [len(take) for take in record(tmp_path, played(rest=2.5))] == [16, 16, 16]
 
 
 def test_a_large_file_ends_even_with_no_pause(tmp_path, monkeypatch):
-    monkeypatch.setattr(recorder, "FULL_SIZE", 100)
-    tape = recorder.Tape(tmp_path, "piano")
+    monkeypatch.setattr(tapes, "FULL_SIZE", 100)
+    tape = tapes.Tape(tmp_path, "piano")
     for second in range(40):
-        tape.add([(second, ON), (second + 0.5, OFF)])
+        tape.add(second, ON)
+        tape.add(second + 0.5, OFF)
+        tape.write()
     tape.close()
     assert len(takes(tmp_path)) > 3
     assert [message for take in takes(tmp_path) for _, message in take] == [ON, OFF] * 40
@@ -94,7 +97,7 @@ def test_a_lost_input_ends_the_notes_in_the_recording(tmp_path):
             tape.release_all("piano", 1)
 
     asyncio.run(run())
-    assert takes(tmp_path)[0][-1] == (1, b"\xb3\x7b\x00")
+    assert takes(tmp_path)[0][-1] == (1, b"\x83\x3c\x00")
 
 
 @pytest.mark.parametrize("fault", ["nearly full", "failing"])
@@ -115,11 +118,11 @@ def test_recording_pauses_while_the_disk_is_unfit(tmp_path, monkeypatch, caplog,
                 for count in range(1, 5):
                     tape.record("piano", ON, count)
                     await until(lambda count=count: tape.dropped["recorder_unwritten"] == count)
-            tape.record("piano", b"\x90\x40\x50", 9)
+            tape.record("piano", OFF, 9)
 
     monkeypatch.setattr(recorder, "WRITE_PAUSE", 0.01)
     asyncio.run(run())
-    assert takes(tmp_path) == [[(0, ON)], [(0, b"\x90\x40\x50")]]
+    assert takes(tmp_path) == [[(0, ON)], [(0, ON), (0, OFF)]]
     assert caplog.text.count("cannot record") == 1
 
 
@@ -128,3 +131,32 @@ def test_a_place_that_is_no_folder_is_refused(tmp_path, name):
     (tmp_path / "file").write_text("mine")
     with pytest.raises(MotivicError, match="into"):
         Recorder(tmp_path / name)
+
+
+def test_every_gesture_is_kept_and_those_before_the_first_note_too(tmp_path):
+    gestures = [b"\xb0\x07\x50", b"\xf0\x7e\x7f\x09\x03\xf7", b"\xb0\x02\x10", b"\xb0\x02\x30", ON]
+    gestures += [b"\xe0\x00\x50", b"\xd0\x40", b"\xa0\x3c\x22", OFF]
+    take = [(k / 4, message) for k, message in enumerate(gestures)]
+    assert record(tmp_path, take) == [take]
+
+
+@pytest.mark.parametrize(
+    "take",
+    [
+        [(0, ON), (900, b"\x90\x43\x50"), (901, b"\x80\x43\x00"), (5000, OFF)],
+        [(0, PEDAL), (1, ON), (2, OFF), (900, b"\xb0\x40\x00")],
+    ],
+)
+def test_a_drone_is_not_cut(tmp_path, take):
+    assert record(tmp_path, take) == [take]
+
+
+def test_a_key_that_is_held_all_night_is_struck_again_in_the_next_file(tmp_path):
+    setup = [(0, b"\xe0\x00\x50"), (0, ON)]
+    assert record(tmp_path, [*setup, (30_000, OFF)]) == [[*setup, (0, OFF)]] * 2
+
+
+def test_an_end_that_could_not_be_written_is_an_error(tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+    with pytest.raises(MotivicError, match=r"not recorded.*free"):
+        record(tmp_path, [(0, ON)])

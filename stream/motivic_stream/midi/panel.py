@@ -1,0 +1,65 @@
+"""How an instrument stands after all that it has sent, so that a new file can begin from there."""
+
+from collections.abc import Hashable
+
+from motivic.note import DRUM_CHANNEL
+from motivic_stream.midi import codes
+
+MOST_SETTINGS = 4096
+
+
+class Panel:
+    def __init__(self) -> None:
+        self._settings: dict[Hashable, list[bytes]] = {}
+        """The messages that last set each thing, in the order that they came."""
+        self._selected: dict[int, dict[int, bytes]] = {}
+        """By status, the messages that chose the parameter which data entry sets."""
+        self._keys: dict[tuple[int, int], bytes] = {}
+
+    def take(self, message: bytes) -> None:
+        status, number = message[:2]
+        kind, channel = status & 0xF0, status & 0xF
+        if kind in (codes.NOTE_ON, codes.NOTE_OFF):
+            self._keys.pop((channel, number), None)
+            # Many pads never send a note-off.
+            if kind == codes.NOTE_ON and message[2] and channel + 1 != DRUM_CHANNEL:
+                self._keys[channel, number] = message
+        elif kind == codes.SYSEX:
+            self._set(message, message)
+        elif kind in (codes.PROGRAM, codes.PRESSURE, codes.BEND):
+            self._set(status, message)
+        elif kind == codes.CONTROLLER:
+            self._control(message)
+
+    def messages(self) -> list[bytes]:
+        """Those that would bring an instrument to this state."""
+        return [m for group in self._settings.values() for m in group] + list(self._keys.values())
+
+    def keys_up(self) -> list[bytes]:
+        return [bytes((codes.NOTE_OFF | channel, key, 0)) for channel, key in self._keys]
+
+    def pedals_up(self) -> list[bytes]:
+        return [
+            bytes((status, pedal, 0))
+            for status in range(codes.CONTROLLER, codes.CONTROLLER + 16)
+            for pedal in (codes.SUSTAIN, codes.SOSTENUTO)
+            if any(message[2] >= 64 for message in self._settings.get((status, pedal), ()))
+        ]
+
+    def _control(self, message: bytes) -> None:
+        status, number, _ = message
+        selected = self._selected.setdefault(status, {})
+        if number in codes.PARAMETER_NUMBERS:
+            # Registered and other parameters have a pair of controllers each.
+            pair = {n: m for n, m in selected.items() if n // 2 == number // 2}
+            self._selected[status] = pair | {number: message}
+        elif number in codes.DATA_ENTRY:
+            self._set((status, number, frozenset(selected.values())), *selected.values(), message)
+        elif number == codes.RESET_CONTROLLERS or number not in codes.CHANNEL_MODES:
+            self._set((status, number), message)
+        else:
+            self._keys = {key: m for key, m in self._keys.items() if key[0] != status & 0xF}
+
+    def _set(self, what: Hashable, *messages: bytes) -> None:
+        if self._settings.pop(what, None) or len(self._settings) < MOST_SETTINGS:
+            self._settings[what] = list(messages)
