@@ -24,10 +24,10 @@ class Pipeline:
         system: Callable[[Sequence[int], float], None] = lambda message, t: None,
     ) -> None:
         """`system` takes the system messages, such as MIDI clock."""
-        self.now = 0.0
+        self.now = self._played = 0.0
         window, channels = config.lines.chord_window, config.lines.channels
-        self._strokes = strokes = Strokes(window, channels, self._hear, emit, dropped)
-        self.keyboard = Keyboard(config.notes, self._strike, strokes.release, system, dropped)
+        self._strokes = Strokes(window, channels, self._hear, emit, dropped)
+        self.keyboard = Keyboard(config.notes, self._strike, self._release, system, dropped)
         self.use(stages)
 
     def use(self, stages: Sequence[Stage]) -> None:
@@ -36,7 +36,11 @@ class Pipeline:
         self._timed: tuple[Strokes | Keyboard | Stage, ...] = self._strokes, self.keyboard, *stages
 
     def feed(self, message: Sequence[int], t: float) -> None:
-        self.keyboard.feed(message, self.advance(t))
+        """A message that was held up on its way keeps its time, though timers have run past it."""
+        self.advance(t)
+        if t > self._played:
+            self._played = t
+        self.keyboard.feed(message, self._played)
 
     def advance(self, t: float) -> float:
         """Fire the timers that are due by `t`, each at its own time, and return the time now.
@@ -75,6 +79,9 @@ class Pipeline:
         for stage in self.stages:
             stage.strike(note)
         self._strokes.strike(note)
+
+    def _release(self, note: Note) -> None:
+        self._strokes.release(note, self.now)
 
     def _hear(self, stroke: list[Note], t: float) -> None:
         moment = Moment(t, stroke)

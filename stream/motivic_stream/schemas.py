@@ -39,6 +39,7 @@ CHANNELS = (
     *(Channel(f"request/{a}", kind, action="receive") for a, kind in payloads.REQUESTS.items()),
     *(Channel(f"response/{action}", payloads.Response) for action in payloads.REQUESTS),
     Channel("midi", payloads.Packet),
+    Channel("heartbeat", payloads.Heartbeat),
     Channel("forwarder", AVAILABILITY, True, description="Whether `motivic forward` runs."),
     Channel("port", state.Input, True, description="Whether the forwarder's MIDI input is there."),
 )

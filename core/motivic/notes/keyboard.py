@@ -37,7 +37,7 @@ class Keyboard:
         self,
         settings: NoteSettings,
         struck: Callable[[Note], None],
-        released: Callable[[Note, float], None],
+        released: Callable[[Note], None],
         system: Callable[[Sequence[int], float], None],
         dropped: Counter[str],
     ) -> None:
@@ -195,4 +195,4 @@ class Keyboard:
         if note.key_up is None:
             note.key_up = t
         note.end = t
-        self._released(note, t)
+        self._released(note)

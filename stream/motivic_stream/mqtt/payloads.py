@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from motivic.commands import Command
+from motivic_stream.state import Input
 
 MAX_REQUEST_BYTES = 4096
 MAX_PACKET_BYTES = 65_536
@@ -24,8 +25,11 @@ class Response(msgspec.Struct, frozen=True, kw_only=True):
 REQUESTS: dict[str, type[Command]] = {kind.__name__.lower(): kind for kind in get_args(Command)}
 """The command that `motivic/<source>/request/<action>` takes, by action."""
 
+Seconds: TypeAlias = Annotated[float, Meta(ge=0, le=1e10)]
+Run: TypeAlias = Annotated[str, Meta(max_length=64)]
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**53)]
 Timed: TypeAlias = tuple[
-    Annotated[float, Meta(ge=0, le=1e10)],
+    Seconds,
     Annotated[
         list[Annotated[int, Meta(ge=0, le=255)]], Meta(min_length=1, max_length=MAX_MESSAGE_BYTES)
     ],
@@ -39,6 +43,20 @@ class Packet(msgspec.Struct, frozen=True, kw_only=True):
     `seq` is the number of messages that this `run` had before them, so a gap counts a loss.
     """
 
-    run: Annotated[str, Meta(max_length=64)]
-    seq: Annotated[int, Meta(ge=0, le=2**53)]
+    run: Run
+    seq: Count
     messages: Annotated[list[Timed], Meta(min_length=1, max_length=MAX_PACKET_MESSAGES)]
+
+
+class Heartbeat(msgspec.Struct, frozen=True, kw_only=True):
+    """From `motivic forward`, on `motivic/<source>/heartbeat`, so that a rest differs from a hold.
+
+    This `run` had sent `seq` messages by the time `t`, and will beat again before `until`. In
+    its last, the two times are the same.
+    """
+
+    run: Run
+    seq: Count
+    t: Seconds
+    until: Seconds
+    input: Input

@@ -1,136 +1,144 @@
 """Sources from a broker, as `motivic forward` sends them, each with an analyzer of its own."""
 
+import asyncio
 import logging
 from collections.abc import Sequence
 from contextlib import aclosing
-from time import perf_counter
+from itertools import count
+from operator import attrgetter
 
 import msgspec
 
 from motivic_stream.complaints import Complaints
 from motivic_stream.live.clock import StreamClock
 from motivic_stream.live.hub import Hub
-from motivic_stream.live.performer import Performer
 from motivic_stream.mqtt.connection import subscribe
-from motivic_stream.mqtt.payloads import MAX_PACKET_BYTES, Packet
+from motivic_stream.mqtt.payloads import MAX_PACKET_BYTES, Heartbeat, Packet
 from motivic_stream.mqtt.topics import MAX_NAME_LENGTH, ONLINE, parse_topic, topic
-from motivic_stream.sources.inlet import CATCH_UP
-from motivic_stream.sources.sink import RateLimit, is_of_use
+from motivic_stream.sources.remote import Remote
 from motivic_stream.state import Input
+from motivic_stream.tasks import together
 
 log = logging.getLogger(__name__)
 
 JITTER_SECONDS = 0.01
 """Timers wait this much longer, for a note of the same chord that the network held up."""
+ANY: Sequence[str | None] = [None]
+KINDS = "forwarder", "port", "midi", "heartbeat"
 
 _decode_packet = msgspec.json.Decoder(Packet).decode
-
-
-class Remote:
-    """Follows one forwarder. Notes keep the sender's timing, whatever the network did to it."""
-
-    def __init__(self, performer: Performer, max_rate: int) -> None:
-        self._performer, self._limit = performer, RateLimit(max_rate)
-        self._run: str | None = None
-        self._next, self._offset = 0, 0.0
-        self._last: tuple[float, float] | None = None
-        self._online = False
-        self._port = Input(connected=True, name=performer.name)
-        self.show_loss("waiting for `motivic forward`")
-
-    def take(self, kind: str, payload: bytes) -> None:
-        """Raises ValueError for a payload that is not what its topic carries."""
-        if len(payload) > MAX_PACKET_BYTES:
-            raise ValueError(f"over the limit of {MAX_PACKET_BYTES} bytes")
-        if kind == "midi":
-            self._play(_decode_packet(payload))
-        elif kind == "port":
-            self._port = msgspec.json.decode(payload, type=Input)
-            if self._online:
-                self._performer.set_input(self._port)
-        elif payload == ONLINE:
-            self._online = True
-            self._performer.set_input(self._port)
-        else:
-            self.show_loss("`motivic forward` is offline")
-
-    def count_garbled(self) -> None:
-        self._performer.dropped["forward_garbled"] += 1
-
-    def show_loss(self, detail: str) -> None:
-        self._online = False
-        self._performer.set_input(Input(connected=False, name=self._port.name, detail=detail))
-
-    def _play(self, packet: Packet) -> None:
-        performer, now = self._performer, perf_counter()
-        if packet.run != self._run:
-            # The forwarder's clock has begun again, and ours must not.
-            performer.release_all()
-            self._offset = round(performer.clock.now() - packet.messages[0][0], 4)
-            self._run, self._next, self._last = packet.run, packet.seq, None
-        if packet.seq < self._next:
-            performer.dropped["forward_repeated"] += len(packet.messages)
-            return
-        if packet.seq > self._next:
-            performer.dropped["forward_lost"] += packet.seq - self._next
-            performer.release_all()
-        self._next = packet.seq + len(packet.messages)
-        due = self._when_due(packet.messages[-1][0], now)
-        for t, message in packet.messages:
-            if not is_of_use(message):
-                continue
-            if self._limit.admits(message, now):
-                performer.feed(message, round(t + self._offset, 6), due)
-            else:
-                performer.dropped["input_rate"] += 1
-
-    def _when_due(self, t: float, now: float) -> float:
-        """When a packet would have come on the quickest journey so far, to tell how late it is."""
-        last_t, last_due = self._last or (t, now)
-        self._last = t, min(now, last_due + max(0.0, t - last_t) * CATCH_UP)
-        return self._last[1]
+_decode_heartbeat = msgspec.json.Decoder(Heartbeat).decode
+_HEARD = attrgetter("heard")
 
 
 async def hear_forwarders(hub: Hub, names: Sequence[str]) -> None:
     """Analyse these sources or, given none, each one that appears, until cancelled."""
-    limits, remotes = hub.config.input, dict[str, Remote]()
-    crowded, garbled = Complaints(log), Complaints(log)
+    forwarders = Forwarders(hub, names)
+    await together([forwarders.listen(), forwarders.watch()])
 
-    def add(name: str) -> None:
-        performer = hub.add(name, StreamClock(patience=JITTER_SECONDS))
-        remotes[name] = Remote(performer, limits.max_rate)
-        log.info("listening to the forwarded source %r", name)
 
-    def on_connection(connected: bool) -> None:
-        if not connected:
-            for remote in remotes.values():
-                remote.show_loss("lost the broker")
+class Forwarders:
+    def __init__(self, hub: Hub, names: Sequence[str]) -> None:
+        self._hub, self._names = hub, names
+        self._remotes: list[Remote] = []
+        self._crowded, self._garbled = Complaints(log), Complaints(log)
+        for name in dict.fromkeys(names):
+            self._add(name, name)
+
+    async def listen(self) -> None:
+        topics = [topic(source, kind) for source in self._names or ANY for kind in KINDS]
+        feed = subscribe(self._hub.mqtt.broker, topics, self._on_connection, patient=True)
+        async with aclosing(feed) as messages:
+            async for message in messages:
+                name, kind = parse_topic(message.topic.value)
+                if message.retain and kind in ("midi", "heartbeat"):
+                    continue
+                try:
+                    await self._take(name, kind, message.payload)
+                except (ValueError, RecursionError, msgspec.DecodeError) as error:
+                    for remote in self._called(name)[:1]:
+                        remote.performer.dropped["forward_garbled"] += 1
+                    self._garbled.warn(f"ignored a payload on {message.topic}: {error}")
+
+    async def watch(self) -> None:
+        while True:
+            await asyncio.sleep(1)
+            for remote in self._remotes:
+                remote.check_heartbeat()
+
+    def _on_connection(self, connected: bool) -> None:
+        if connected:
+            log.info("waiting for `motivic forward` to send to %s", self._hub.mqtt.broker)
         else:
-            log.info("waiting for `motivic forward` to send to %s", hub.mqtt.broker)
+            for remote in self._remotes:
+                remote.lose("lost the broker")
 
-    for name in dict.fromkeys(names):
-        add(name)
-    kinds = ("forwarder", "port", "midi")
-    topics = [topic(source, kind) for source in names or (None,) for kind in kinds]
-    async with aclosing(
-        subscribe(hub.mqtt.broker, topics, on_connection, patient=True)
-    ) as messages:
-        async for message in messages:
-            name, kind = parse_topic(message.topic.value)
-            if kind == "midi" and message.retain:
-                continue
-            if name not in remotes:
-                if name in hub.mqtt.publishers:
-                    crowded.warn(f"ignored the forwarded {name!r}: a port here has that name")
-                    continue
-                if kind != "midi" and message.payload != ONLINE:
-                    continue  # left on the broker by a forwarder that is gone
-                if len(remotes) >= limits.max_sources or not 0 < len(name) <= MAX_NAME_LENGTH:
-                    crowded.warn(f"ignored {name[:40]!r}: a bad name, or past `input.max_sources`")
-                    continue
-                add(name)
-            try:
-                remotes[name].take(kind, message.payload)
-            except (ValueError, RecursionError, msgspec.DecodeError) as error:
-                remotes[name].count_garbled()
-                garbled.warn(f"ignored a payload on {message.topic}: {error}")
+    async def _take(self, name: str, kind: str, payload: bytes) -> None:
+        """Raises ValueError for a payload that is not what its topic carries."""
+        if len(payload) > MAX_PACKET_BYTES:
+            raise ValueError(f"over the limit of {MAX_PACKET_BYTES} bytes")
+        if kind == "midi":
+            packet = _decode_packet(payload)
+            if remote := await self._sender(name, packet.run):
+                remote.play(packet)
+        elif kind == "heartbeat":
+            beat = _decode_heartbeat(payload)
+            if remote := await self._sender(name, beat.run):
+                remote.beat(beat)
+        elif kind == "port":
+            for remote in self._called(name):
+                remote.show_port(msgspec.json.decode(payload, type=Input))
+        else:
+            await self._show_presence(name, payload == ONLINE)
+
+    async def _show_presence(self, name: str, online: bool) -> None:
+        """Forwarders with one name share this topic, so only heartbeats tell which has left."""
+        if online and not self._called(name):
+            await self._admit(name)
+        match self._called(name):
+            case [remote] if online:
+                remote.come_online()
+            case [remote]:
+                remote.lose("`motivic forward` is offline")
+
+    async def _sender(self, name: str, run: str) -> Remote | None:
+        """A new run is a restart if its name's last run has fallen silent, and else a namesake."""
+        remotes = self._called(name)
+        known = [remote for remote in remotes if remote.run == run]
+        free = known or [remote for remote in remotes if not remote.is_heard]
+        return free[0] if free else await self._admit(name)
+
+    async def _admit(self, name: str) -> Remote | None:
+        taken, namesakes = self._hub.mqtt.publishers, self._called(name)
+        if name in taken and not namesakes:
+            self._crowded.warn(f"ignored the forwarded {name!r}: another source has that name")
+            return None
+        if not (0 < len(name) <= MAX_NAME_LENGTH and await self._make_room()):
+            self._crowded.warn(f"ignored {name[:40]!r}: a bad name, or past `input.max_sources`")
+            return None
+        if not namesakes:
+            return self._add(name, name)
+        numbered = (f"{name[: MAX_NAME_LENGTH - 6]} {number}" for number in count(2))
+        source = next(each for each in numbered if each not in taken)
+        log.warning("another forwarder is called %r too: give each its own --name", name)
+        return self._add(name, source)
+
+    async def _make_room(self) -> bool:
+        """A source that has gone keeps what it has learnt until its place is needed."""
+        if len(self._remotes) < self._hub.config.input.max_sources:
+            return True
+        gone = [each for each in self._remotes if each.is_gone and each.name not in self._names]
+        if gone:
+            self._remotes.remove(remote := min(gone, key=_HEARD))
+            log.info("%r has gone, and gives up its place", remote.performer.name)
+            await self._hub.remove(remote.performer)
+        return bool(gone)
+
+    def _add(self, name: str, source: str) -> Remote:
+        performer = self._hub.add(source, StreamClock(patience=JITTER_SECONDS))
+        self._remotes.append(Remote(name, performer, self._hub.config.input.max_rate))
+        log.info("listening to the forwarded source %r", source)
+        return self._remotes[-1]
+
+    def _called(self, name: str) -> list[Remote]:
+        return [remote for remote in self._remotes if remote.name == name]

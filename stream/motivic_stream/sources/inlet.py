@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from time import perf_counter
 
-from motivic_stream.sources.sink import RateLimit, Sink, is_of_use
+from motivic_stream.sources.sink import Gate, Sink
 
 MAX_WAITING = 50_000
 BATCH = 64
@@ -34,7 +34,7 @@ class Inlet:
     """The stream's clock starts when the inlet is made."""
 
     def __init__(self, sink: Sink, max_rate: int) -> None:
-        self._sink, self._limit = sink, RateLimit(max_rate)
+        self._sink, self._gate = sink, Gate(max_rate, sink.dropped)
         self._loop, self._start = asyncio.get_running_loop(), perf_counter()
         self._waiting: deque[tuple[list[int], float, float]] = deque()
         self._woken, self._latest = False, 0.0
@@ -43,16 +43,14 @@ class Inlet:
         """An rtmidi callback, for one opening of one port."""
         stamper, dropped = Stamper(), self._sink.dropped
         # Made now, since the loop may be reading the counts when the thread first adds to one.
-        dropped.update(input_rate=0, input_overflow=0)
+        dropped.update(input_overflow=0)
 
         def receive(event: tuple[list[int], float], _: object) -> None:
             (message, delta), now = event, perf_counter()
             t = stamper.stamp(delta, now)
-            if not message or not is_of_use(message):
+            if not self._gate.admits(message, now):
                 return
-            if not self._limit.admits(message, now):
-                dropped["input_rate"] += 1
-            elif len(self._waiting) >= MAX_WAITING:
+            if len(self._waiting) >= MAX_WAITING:
                 dropped["input_overflow"] += 1
             else:
                 self._waiting.append((message, t - self._start, now))

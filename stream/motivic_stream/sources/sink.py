@@ -1,4 +1,4 @@
-"""What a live source feeds, and the limit on how fast."""
+"""What a live source feeds, and what is let in."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,32 +8,17 @@ from motivic_stream.midi import codes
 from motivic_stream.mqtt.payloads import MAX_MESSAGE_BYTES
 from motivic_stream.state import Input
 
-UNUSED = frozenset(
-    [
-        kind + channel
-        for kind in (codes.KEY_PRESSURE, codes.PRESSURE, codes.BEND)
-        for channel in range(16)
-    ]
-    + [codes.SYSEX, codes.TIME_CODE, codes.ACTIVE_SENSING, *range(0x80)]
-)
-REAL_TIME, NOTATION = 0x7F, 0x03
+UNUSED = frozenset([codes.TIME_CODE, codes.ACTIVE_SENSING, *range(0x80)])
 VITAL_CONTROLLERS = frozenset(
     [
         codes.SUSTAIN,
         codes.SOSTENUTO,
-        codes.DATA_ENTRY,
+        *codes.DATA_ENTRY,
         *codes.PARAMETER_NUMBERS,
         *codes.CHANNEL_MODES,
     ]
 )
 """Pedals, MPE's configuration, and All Notes Off with its kin."""
-
-
-def is_of_use(message: Sequence[int]) -> bool:
-    """The rest is dropped at the door. Of system exclusive, only a time signature is of use."""
-    if message[0] == codes.SYSEX and 4 < len(message) <= MAX_MESSAGE_BYTES:
-        return message[1] == REAL_TIME and message[3] == NOTATION
-    return message[0] not in UNUSED
 
 
 class Sink(Protocol):
@@ -44,20 +29,29 @@ class Sink(Protocol):
     def set_input(self, state: Input) -> None: ...
 
 
-class RateLimit:
-    """So many messages in each second. Clock and knobs have their own, smaller allowance, so that
-    a flood of them never costs a note."""
+class Gate:
+    """Lets in so many messages in each second. Bends, pressure, knobs and clock have an allowance
+    of their own, so that a flood of them never costs a note."""
 
-    def __init__(self, rate: int) -> None:
-        self._rate, self._ends = rate, 0.0
+    def __init__(self, rate: int, dropped: Counter[str]) -> None:
+        self._rate, self._ends, self._dropped = rate, 0.0, dropped
         self._left = {True: 0, False: 0}
+        # Made now, since the loop may be reading the counts when a thread first adds to one.
+        dropped.update(input_rate=0, long_sysex=0)
 
     def admits(self, message: Sequence[int], now: float) -> bool:
+        if not message or message[0] in UNUSED:
+            return False
+        if len(message) > MAX_MESSAGE_BYTES:
+            self._dropped["long_sysex"] += 1
+            return False
         if now >= self._ends:
-            self._ends, self._left = now + 1, {True: self._rate, False: self._rate // 4}
+            self._ends, self._left = now + 1, {True: self._rate, False: self._rate}
         kind = message[0] & 0xF0
         vital = kind in (codes.NOTE_OFF, codes.NOTE_ON) or (
             kind == codes.CONTROLLER and len(message) > 1 and message[1] in VITAL_CONTROLLERS
         )
         self._left[vital] -= 1
+        if self._left[vital] < 0:
+            self._dropped["input_rate"] += 1
         return self._left[vital] >= 0

@@ -1,9 +1,10 @@
 import random
+from collections import Counter
 
 import pytest
 
 from motivic_stream.sources.inlet import Stamper
-from motivic_stream.sources.sink import RateLimit, is_of_use
+from motivic_stream.sources.sink import Gate
 
 
 @pytest.mark.parametrize("device_speed", [0.9998, 1, 1.0002])
@@ -27,14 +28,17 @@ def test_a_driver_with_no_deltas_still_keeps_time():
     assert [stamper.stamp(0, now) for now in (1, 1.1, 1.2)] == [1, 1.1, 1.2]
 
 
-def test_of_system_exclusive_only_a_time_signature_is_let_in():
-    assert is_of_use([0xF0, 0x7F, 0x7F, 0x03, 0x02, 4, 3, 2, 24, 8, 0xF7])
-    assert not is_of_use([0xF0, 0x43, *bytes(20), 0xF7])
-    assert not is_of_use([0xF0])
+def test_every_gesture_is_let_in_and_a_bulk_dump_is_counted():
+    gate = Gate(100, dropped := Counter())
+    gestures = [0xE0, 0, 64], [0xD0, 9], [0xA0, 60, 9], [0xF0, 0x43, *bytes(6), 0xF7]
+    assert all(gate.admits(message, 0) for message in gestures)
+    assert not any(gate.admits(message, 0) for message in ([], [0xFE], [0xF0, *bytes(200), 0xF7]))
+    assert +dropped == {"long_sysex": 1}
 
 
 def test_a_flood_of_knobs_and_clock_uses_up_no_note():
-    limit = RateLimit(100)
-    assert sum(limit.admits(m, 0.5) for m in [[0xF8], [0xB0, 1, 0]] * 500) == 25
-    assert sum(limit.admits(m, 0.6) for m in [[0x90, 60, 1], [0xB0, 64, 0]] * 500) == 100
-    assert limit.admits([0x90, 60, 1], 1.5)
+    gate = Gate(100, dropped := Counter())
+    assert sum(gate.admits(m, 0.5) for m in [[0xF8], [0xB0, 1, 0]] * 500) == 100
+    assert sum(gate.admits(m, 0.6) for m in [[0x90, 60, 1], [0xB0, 64, 0]] * 500) == 100
+    assert gate.admits([0x90, 60, 1], 1.5)
+    assert dropped["input_rate"] == 1800
