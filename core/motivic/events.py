@@ -46,6 +46,7 @@ class Note(Played, frozen=True, kw_only=True):
     onset: float
     pitch: int
     velocity: int
+    drum: bool = False
 
 
 class Release(Played, frozen=True, kw_only=True):

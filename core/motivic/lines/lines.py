@@ -38,6 +38,7 @@ class Lines(Stage):
                     onset=note.onset,
                     pitch=note.pitch,
                     velocity=note.velocity,
+                    drum=note.drum,
                 )
             )
         if len(voices) > 1:
