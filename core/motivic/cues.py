@@ -18,7 +18,8 @@ from motivic.motives import MotiveSettings
 NEWS_RATE, NEWS_BURST = 3.0, 16.0
 """New motives are told of at this many a minute, by player, and the salient in a burst of more."""
 OVERLAP = 0.15
-"""What has come only twice is no news if it begins before this share of the last cue is left."""
+"""What has come only twice is no news if it begins before this share of the last cue is left.
+Nor is anything that begins so in a named motive and runs on past its end."""
 BURST = 15.0
 """Cues that went unused are saved up for this many seconds."""
 FORETELLING = 1.5
@@ -45,8 +46,8 @@ class Cues:
         self._spent: dict[int, float] = {}
         """By channel, the cues that it has lately had."""
         self._then = 0.0
-        self._latest: dict[int, tuple[float, float]] = {}
-        """By channel, when the last occurrence that was told of began and ended."""
+        self._latest: dict[int, events.Motive] = {}
+        """By channel, the last occurrence that was told of."""
         self._news: dict[int, tuple[float, float]] = {}
         """By channel, the new motives that it has lately told of, and when that was counted."""
 
@@ -101,7 +102,7 @@ class Cues:
         if event.t - event.notes[-1][0] <= LATEST_CUE and (was_begun or self._is_wanted(event)):
             phase = "discovered" if event.id in self._untold else "completed"
             self._untold.discard(event.id)
-            self._latest[event.channel] = event.notes[0][0], event.notes[-1][0]
+            self._latest[event.channel] = event
             earlier, hearings = zip(*held, strict=True) if held else ((), ())
             return replace(event, phase=phase, earlier=earlier, hearings=hearings)
         held.append((event.notes, Hearing(event.channel, event.variation)))
@@ -120,10 +121,12 @@ class Cues:
 
     def _is_news(self, event: events.Motive) -> bool:
         """Whether to tell of a motive for the first time. If not, its next return may be told."""
-        start, end = self._latest.get(event.channel, (0.0, 0.0))
-        overlaps = start < event.notes[0][0] - TOGETHER < end - OVERLAP * (end - start)
-        if overlaps and event.count <= 2:
-            return False
+        if latest := self._latest.get(event.channel):
+            start, end = latest.notes[0][0], latest.notes[-1][0]
+            overlaps = start < event.notes[0][0] - TOGETHER < end - OVERLAP * (end - start)
+            straddles = latest.name and event.notes[-1][0] > end + TOGETHER
+            if overlaps and (event.count <= 2 or straddles):
+                return False
         news, then = self._news.get(event.channel, (0.0, 0.0))
         news = max(0.0, news - (event.t - then) * NEWS_RATE / 60)
         if event.salience < news / NEWS_BURST or not self._can_afford(event):

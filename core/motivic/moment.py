@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 SAME_ONSET = 0.035
 """Seconds within which notes make one onset, whatever the chord window."""
+LONGEST_DOUBT = 0.049
+"""Seconds for which a note may wait to show what it is, since a cue is late after 50 ms."""
 
 
 @dataclass(slots=True, eq=False)

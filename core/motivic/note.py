@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from motivic import events
+from motivic.pads import pad_of
 from motivic.tonality import C_MAJOR, Tonality
 
 DRUM_CHANNEL = 10
 """In General MIDI."""
+LONGEST_HOLD = 4.0
+"""Seconds after which a held key is no part of a line: it has faded, is a drone, or is stuck."""
 
 Item: TypeAlias = tuple[str, int]
 """A dimension's name, and a value along it."""
@@ -22,6 +26,8 @@ class Note:
     velocity: int
     channel: int
     drum: bool = False
+    roll: float = 0.0
+    """In a rolled chord, the seconds from its onset to that of the top note."""
     beat: int | None = None
     """In 24ths of a beat: its place in the bar under MIDI clock, and otherwise in the beat."""
     key_up: float | None = None
@@ -43,6 +49,22 @@ class Note:
     description: Description = ()
     """What the miner compares: the note, and the way to it from the previous one."""
 
+    @property
+    def sound(self) -> int:
+        """What is compared: the pitch or, whichever of its zones was struck, the pad."""
+        return pad_of(self.pitch) if self.drum else self.pitch
+
+    def announcement(self, t: float) -> events.Note:
+        return events.Note(
+            t=t,
+            channel=self.channel,
+            line=self.line,
+            onset=self.onset,
+            pitch=self.pitch,
+            velocity=self.velocity,
+            drum=self.drum,
+        )
+
     def held_until(self, now: float) -> float:
         return now if self.key_up is None else self.key_up
 
@@ -52,3 +74,8 @@ class Note:
     def damped_since(self, t: float) -> bool:
         """Whether a pedal held it, and has come up since then."""
         return self.end is not None and self.end > t and self.end > self.held_until(t) + 0.02
+
+
+def loudest(notes: list[Note], pads: tuple[int, ...]) -> int:
+    """The highest velocity on these pads; 0 if none was struck."""
+    return max([note.velocity for note in notes if note.drum and note.pitch in pads], default=0)

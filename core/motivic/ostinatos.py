@@ -75,7 +75,7 @@ class Ostinatos(Stage):
     def _go_on(self, line: Line, t: float) -> None:
         ostinato, notes = self._running[line], line.notes
         period = ostinato.period
-        if len(notes) > period and notes[-1].pitch == notes[-1 - period].pitch:
+        if len(notes) > period and notes[-1].sound == notes[-1 - period].sound:
             if ostinato.changing and self._has_settled(line, period):
                 ostinato.changing = False
                 self._say("changed", line, t)
@@ -89,7 +89,7 @@ class Ostinatos(Stage):
         notes, size = line.notes, max(FEWEST_NOTES, ROUNDS * period)
         if size > min(len(notes), notes[-1].index - self._stopped.get(line, -1)):
             return False
-        return all(notes[k].pitch == notes[k + period].pitch for k in range(-size, -period))
+        return all(notes[k].sound == notes[k + period].sound for k in range(-size, -period))
 
     def _end(self, line: Line, t: float) -> None:
         self._say("ended", line, t)

@@ -8,7 +8,7 @@ from motivic.config import Config
 from motivic.events import Emit
 from motivic.moment import Moment
 from motivic.note import Note
-from motivic.notes import Keyboard, Strokes
+from motivic.notes import Keyboard, Kits, Receiver, Strokes, Zones
 from motivic.stage import Stage
 
 
@@ -27,7 +27,9 @@ class Pipeline:
         self.now = self._played = 0.0
         window, channels = config.lines.chord_window, config.lines.channels
         self._strokes = Strokes(window, channels, self._hear, emit, dropped)
-        self.keyboard = Keyboard(config.notes, self._strike, self._release, system, dropped)
+        zones, kits = Zones(config.notes), Kits(config.notes.drum_channels)
+        self.keyboard = Keyboard(config.notes, zones, kits, self._strike, self._release, dropped)
+        self._receiver = Receiver(self.keyboard, zones, kits, system, dropped)
         self.use(stages)
 
     def use(self, stages: Sequence[Stage]) -> None:
@@ -40,7 +42,7 @@ class Pipeline:
         self.advance(t)
         if t > self._played:
             self._played = t
-        self.keyboard.feed(message, self._played)
+        self._receiver.feed(message, self._played)
 
     def advance(self, t: float) -> float:
         """Fire the timers that are due by `t`, each at its own time, and return the time now.
@@ -78,7 +80,7 @@ class Pipeline:
     def _strike(self, note: Note) -> None:
         for stage in self.stages:
             stage.strike(note)
-        self._strokes.strike(note)
+        self._strokes.strike(note, self.now)
 
     def _release(self, note: Note) -> None:
         self._strokes.release(note, self.now)

@@ -13,21 +13,22 @@ class Collector:
 
     def __init__(self, limit: int | None = None) -> None:
         self._limit = limit
-        self._boundaries: dict[NoteName, None] = {}
+        self._boundaries: dict[tuple[int, NoteName], None] = {}
+        """By channel, since players in unison have notes of the same name."""
         self._motives: dict[int, tuple[events.Motive, list[tuple[Occurrence, Hearing]]]] = {}
 
     def add(self, event: Event) -> None:
         if type(event) is events.Boundary:
             if event.level == "phrase" and event.line == 0:
-                self._add_boundary((event.onset, event.pitch))
+                self._add_boundary(event.channel, (event.onset, event.pitch))
         elif type(event) is events.Motive:
             if event.phase in ("discovered", "completed"):
                 self._add_occurrences(event)
         elif type(event) is events.Revision:
             for name in event.removed:
-                self._boundaries.pop(name, None)
+                self._boundaries.pop((event.channel, name), None)
             for name in event.added:
-                self._add_boundary(name)
+                self._add_boundary(event.channel, name)
         elif type(event) is events.Forgotten and (self._limit or event.into):
             self._motives.pop(event.id, None)
 
@@ -48,12 +49,12 @@ class Collector:
             t=t,
             notes_read=notes_read,
             last_onset=last_onset,
-            boundaries=tuple(sorted(self._boundaries)),
+            boundaries=tuple(sorted({name for _, name in self._boundaries})),
             motives=select(motives),
         )
 
-    def _add_boundary(self, name: NoteName) -> None:
-        self._boundaries[name] = None
+    def _add_boundary(self, channel: int, name: NoteName) -> None:
+        self._boundaries[channel, name] = None
         if self._limit and len(self._boundaries) > self._limit:
             del self._boundaries[next(iter(self._boundaries))]
 

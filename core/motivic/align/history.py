@@ -24,7 +24,9 @@ class Heard:
 
     note: Note
     onset: float
+    """That of its chord, if that was rolled."""
     pitch: int
+    """Or its pad."""
     stroke: int
     """How many strokes came before its own."""
     rate: float
@@ -49,7 +51,7 @@ class History:
     def add(self, notes: list[Note]) -> list[Heard]:
         stroke, candidates = [], self._candidates
         for note in notes:
-            onset, pitch = note.onset, note.pitch
+            onset, pitch = note.onset + note.roll, note.sound
             rate, then = self._rates[pitch]
             rate *= exp((then - onset) / RATE_SECONDS)
             self._rates[pitch] = rate + 1 / RATE_SECONDS, onset
@@ -72,7 +74,7 @@ class History:
             yield from strokes[number]
 
     def _links(self, note: Note) -> list[Heard]:
-        onset, pitch, velocity, line = note.onset, note.pitch, note.velocity, note.line
+        onset, pitch, velocity, line = note.onset + note.roll, note.sound, note.velocity, note.line
         costs: dict[Heard, float] = {}
         for heard in reversed(self._candidates):
             if 0 < (wait := onset - heard.onset) < LONGEST_WAIT:

@@ -65,7 +65,7 @@ class Dimension(NamedTuple):
 
 
 DIMENSIONS = (
-    Dimension("pad", lambda _, note: note.pitch, 0, strong=True, pitched=False),
+    Dimension("pad", lambda _, note: note.sound, 0, strong=True, pitched=False),
     Dimension("pitch", lambda _, note: note.pitch, 0, strong=True),
     Dimension("pitch_class", lambda _, note: note.pitch % 12, 0, strong=True),
     Dimension("diatonic_pitch", lambda _, note: note.key.staff_step(note.pitch), 0, strong=True),

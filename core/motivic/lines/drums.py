@@ -14,4 +14,4 @@ _RANKS = {
 
 def telling_pad(stroke: list[Note]) -> Note:
     """Touch is left out, so that each round of a groove gives the same line."""
-    return max(stroke, key=lambda note: (_RANKS.get(note.pitch, _OTHER), note.pitch))
+    return max(stroke, key=lambda note: (_RANKS.get(note.pitch, _OTHER), note.sound))

@@ -2,8 +2,7 @@
 
 import math
 
-from motivic.lines.texture import LONGEST_HOLD
-from motivic.note import Note
+from motivic.note import LONGEST_HOLD, Note
 
 RECENT, SLOW, USUAL = 0.2, 0.05, 0.007
 """How far each note pulls the running means."""

@@ -30,17 +30,7 @@ class Lines(Stage):
         for note in stroke:
             if note.line is not None:
                 voices.append(note)
-            self._emit(
-                events.Note(
-                    t=moment.t,
-                    channel=note.channel,
-                    line=note.line,
-                    onset=note.onset,
-                    pitch=note.pitch,
-                    velocity=note.velocity,
-                    drum=note.drum,
-                )
-            )
+            self._emit(note.announcement(moment.t))
         if len(voices) > 1:
             voices.sort(key=lambda note: -(note.line or 0))
 

@@ -29,7 +29,8 @@ class Part:
         notes = sorted(stroke, key=_pitch)
         split = self._split
         right_hand = notes if split is None else [note for note in notes if note.pitch >= split]
-        tune = self.melody.choose(right_hand, now) if right_hand else None
+        top_has_gone = notes[-1].roll < 0
+        tune = self.melody.choose(right_hand, now) if right_hand and not top_has_gone else None
         if tune:
             tune.line = MELODY
             notes.remove(tune)

@@ -6,8 +6,7 @@ each time that it is played.
 
 import math
 
-from motivic.lines.texture import LONGEST_HOLD
-from motivic.note import Note
+from motivic.note import LONGEST_HOLD, Note
 from motivic.tonality import STEP
 
 THIRD, OCTAVE = 4, 12

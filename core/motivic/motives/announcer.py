@@ -123,7 +123,7 @@ class Announcer:
 
     def _listed(self, motive: Motive, match: Match) -> events.Occurrence:
         notes = self._ensemble.texture(match) if motive.section else match.notes
-        return tuple([(heard.onset, heard.pitch) for heard in notes])
+        return tuple([(heard.note.onset, heard.note.pitch) for heard in notes])
 
     def _say(
         self,

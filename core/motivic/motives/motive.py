@@ -7,6 +7,7 @@ from itertools import pairwise
 from motivic.align import Match, Model
 from motivic.events import Occurrence
 from motivic.note import DRUM_CHANNEL
+from motivic.pads import pad_of
 
 FEWEST_NOTES, LONGEST_THEME, MOST_NOTES = 3, 40, 512
 """A motive that is longer than a theme is a passage."""
@@ -39,7 +40,7 @@ class Motive:
         self.notes = tuple([(round(onset - notes[0][0], 4), pitch) for onset, pitch in notes])
         waits = [b[0] - a[0] for a, b in pairwise(notes)]
         self.lengths = tuple([round(length, 3) for length in lengths or [*waits, waits[-1]]])
-        self.model = Model(self.notes, drum=drum)
+        self.model = Model([(t, pad_of(p) if drum else p) for t, p in self.notes], drum=drum)
         self.needed = min(LIKELY, self.model.information(0, len(notes)) / 2)
         """The evidence that an occurrence needs, which a short motive could never give in full."""
         self.id, self.channel = 0, DRUM_CHANNEL if drum else 1
@@ -99,7 +100,7 @@ class Motive:
         boundary = match.notes[0].boundary - 0.25 if match.places[0] == 0 else 0.0
         return (
             match.evidence
-            + OWN_KEY * (match.notes[-1].pitch == pitch)
+            + OWN_KEY * (match.notes[-1].note.pitch == pitch)
             - TEMPO_COST * math.log(1 + (4 * pace) ** 2)
             + BOUNDARY_GAIN * boundary
         )

@@ -40,7 +40,9 @@ class Motives(Stage):
         if not self._settings.enabled:
             return
         channel, t = moment.notes[0].channel, moment.t
-        player = self._players.get(channel) or self._add_player(channel, moment.notes[0].drum)
+        player, drum = self._players.get(channel), moment.notes[0].drum
+        if not player or player.drum != drum:
+            player = self._add_player(channel, drum, t)
         stroke = player.hear(moment)
         self._library.tick()
         self._recognitions[channel].hear(stroke, t)
@@ -67,7 +69,12 @@ class Motives(Stage):
         for recognition in self._recognitions.values():
             recognition.close(t)
 
-    def _add_player(self, channel: int, drum: bool) -> Player:
+    def _add_player(self, channel: int, drum: bool, t: float) -> Player:
+        """A channel that becomes a drum part, or stops being one, is another player."""
+        if channel in self._recognitions:
+            self._recognitions[channel].close(t)
+            self._timed.remove(self._recognitions[channel])
+            self._timed.remove(self._proposers[channel][1])
         player, variants = Player(drum=drum), self._settings.variants
         recognition = Recognition(player, self._library, self._announcer, variants=variants)
         returns = Returns(player, self._players, self._discovery.consider, variants=variants)

@@ -1,4 +1,4 @@
-"""Keeps track of keys and pedals, and says when each note begins and stops sounding.
+"""Keeps track of keys, pedals and bends, and says when each note begins and stops sounding.
 
 A note settles `double_trigger` seconds after its onset. Until then its key's note-ons and
 note-offs are only counted, and it ends if they balance. That one rule absorbs bouncing pads,
@@ -7,27 +7,33 @@ messages that arrive twice, and a note-off that comes just after the next stroke
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from motivic.note import Note
-from motivic.notes import zones
+from motivic.note import LONGEST_HOLD, Note
+from motivic.notes.bends import Bend
+from motivic.notes.kits import Kits
 from motivic.notes.settings import NoteSettings
+from motivic.notes.zones import Zones
 
-NOTE_OFF, NOTE_ON, CONTROL, SYSTEM = 0x8, 0x9, 0xB, 0xF
-SYSTEM_RESET = 0xFF
-SUSTAIN, SOSTENUTO, ALL_SOUND_OFF, RESET_CONTROLLERS, ALL_NOTES_OFF = 64, 66, 120, 121, 123
-PEDAL_DOWN = 64
-"""The MIDI standard's threshold. Movement that does not cross it changes nothing."""
+PAD_SECONDS = 8.0
+"""Many pads never send a note-off."""
 
 
 @dataclass(slots=True, eq=False)
 class _Key:
     note: Note
+    number: int
     channel: int
-    """The one that it came on, which in an MPE zone is not the note's."""
-    presses: int
+    """Those that it came with. A bend changes the note's pitch, and a zone its channel."""
+    due: float
+    """When to look at it again."""
+    presses: int = 1
     """Note-ons not yet answered by a note-off."""
+    overlap_ends: float = -math.inf
+    """Until then, a first note-off belongs to the key's previous note."""
+    lifts_itself: bool = False
+    """Whether it comes up when due, since no note-off need come."""
     caught: bool = False
     """By the sostenuto pedal."""
 
@@ -36,9 +42,10 @@ class Keyboard:
     def __init__(
         self,
         settings: NoteSettings,
+        zones: Zones,
+        kits: Kits,
         struck: Callable[[Note], None],
         released: Callable[[Note], None],
-        system: Callable[[Sequence[int], float], None],
         dropped: Counter[str],
     ) -> None:
         self.deadline = math.inf
@@ -46,55 +53,99 @@ class Keyboard:
         self.last_onset: float | None = None
         self._settling, self._longest = settings.double_trigger, settings.longest_note
         self._struck, self._released, self._dropped = struck, released, dropped
-        self._zones, self._system = zones.Zones(settings), system
-        self._sounding: list[dict[int, _Key]] = [{} for _ in self._zones.players]
-        """By channel and pitch, the oldest first."""
-        self._unsettled: dict[_Key, None] = {}
-        """Keys that came up before their notes had settled."""
+        self._zones, self._kits = zones, kits
+        self._sounding: list[dict[int, _Key]] = [{} for _ in zones.players]
+        """By player and number, the oldest first."""
+        self._bends = [Bend() for _ in zones.players]
         self._sustain: set[int] = set()
         self._sostenuto: set[int] = set()
 
-    def feed(self, message: Sequence[int], t: float) -> None:
-        """Take one whole message. Timers that are due must have been fired."""
-        kind = message[0] >> 4 if message else 0
-        if kind in (NOTE_ON, NOTE_OFF, CONTROL):
-            if len(message) != 3 or (message[1] | message[2]) >> 7:
-                self._dropped["malformed_message"] += 1
+    def press(self, channel: int, number: int, velocity: int, t: float) -> None:
+        self.notes_read += 1
+        self.last_onset = t
+        player = self._zones.players[channel]
+        keys, drum = self._sounding[player], player in self._kits.channels
+        key = _Key(Note(t, number, velocity, player, drum), number, channel, t + self._longest)
+        if drum:
+            key.due, key.lifts_itself = t + PAD_SECONDS, True
+        if old := keys.get(number):
+            if t < old.note.onset + self._settling:
+                self._bounce(old, channel, velocity)
                 return
-            status, number, value = message
-            if kind == CONTROL:
-                self._control((status & 15) + 1, number, value, t)
-            elif kind == NOTE_ON and value:
-                self._note_on((status & 15) + 1, number, value, t)
-            else:
-                self._note_off((status & 15) + 1, number, t)
-        elif kind == SYSTEM:
-            if message[0] == SYSTEM_RESET:
-                self.release_all(t)
-            else:
-                self._system(message, t)
-        elif not NOTE_OFF < kind < SYSTEM:
-            self._dropped["malformed_message"] += 1
+            if old.presses and old.channel == channel:
+                key.presses = 2
+                if not drum and (held := t - old.note.onset) < LONGEST_HOLD:
+                    key.overlap_ends = t + held
+            self._end(old, t)
+        keys[number] = key
+        if key.due < self.deadline:
+            self.deadline = key.due
+        self._struck(key.note)
+
+    def lift(self, channel: int, number: int, t: float) -> None:
+        key = self._sounding[self._zones.players[channel]].get(number)
+        if key is None or not key.presses or key.channel != channel:
+            self._dropped["stray_note_off"] += 1
+        elif t < (settles := key.note.onset + self._settling):
+            key.presses -= 1
+            if not key.presses:
+                key.note.key_up = t
+                self._look_again(key, settles)
+        elif key.presses > 1 and t < key.overlap_ends:
+            # Or else the earlier note-off was lost, and no other will come.
+            key.presses, key.lifts_itself = 1, True
+            self._look_again(key, key.note.onset + LONGEST_HOLD)
+        else:
+            self._lift(key, t)
+
+    def lift_all(self, channel: int, t: float, *, damp: bool) -> None:
+        player = self._zones.players[channel]
+        for key in list(self._sounding[player].values()):
+            if channel in (player, key.channel):
+                if damp:
+                    self._end(key, t)
+                elif key.presses:
+                    self._lift(key, t)
+
+    def sustain(self, channel: int, down: bool, t: float) -> None:
+        player = self._zones.players[channel]
+        if down:
+            self._sustain.add(player)
+        elif player in self._sustain:
+            self._sustain.remove(player)
+            self._damp_all(player, t)
+
+    def sostenuto(self, channel: int, down: bool, t: float) -> None:
+        player = self._zones.players[channel]
+        if down != (player in self._sostenuto):
+            self._sostenuto ^= {player}
+            for key in self._sounding[player].values():
+                key.caught = down and key.presses > 0
+            self._damp_all(player, t)
+
+    def bend(self, channel: int, value: int, t: float) -> None:
+        bend = self._bends[channel]
+        bend.move(value, t, mpe=self._zones.is_member(channel))
+        self.deadline = min(self.deadline, bend.deadline)
+
+    def set_bend_range(self, channel: int, semitones: int) -> None:
+        """The members of an MPE zone share theirs."""
+        zones = self._zones
+        for other, bend in enumerate(self._bends):
+            fellow = zones.is_member(other) and zones.players[other] == zones.players[channel]
+            if other == channel or (fellow and zones.is_member(channel)):
+                bend.range = semitones
 
     def fire(self, t: float) -> None:
-        """End the notes that have settled with their keys up, and those that are too long."""
-        deadline = math.inf
-        for key in list(self._unsettled):
-            if (settles := key.note.onset + self._settling) > t:
-                deadline = min(deadline, settles)
-            else:
-                del self._unsettled[key]
-                self._damp(key, t)
-        for keys in self._sounding:
-            while keys:
-                key = next(iter(keys.values()))
-                if (expires := key.note.onset + self._longest) > t:
-                    deadline = min(deadline, expires)
-                    break
-                if key.presses and not key.note.drum:  # Many pads never send a note-off.
-                    self._dropped["stuck_note"] += 1
-                self._end(key, t)
-        self.deadline = deadline
+        for channel, bend in enumerate(self._bends):
+            if bend.deadline <= t:
+                self._slur(channel, *bend.settle())
+        self.deadline = min([bend.deadline for bend in self._bends])
+        for key in [key for keys in self._sounding for key in keys.values()]:
+            if key.due <= t:
+                self._attend(key, t)
+            if key.note.end is None:
+                self.deadline = min(self.deadline, key.due)
 
     def release_all(self, t: float) -> None:
         """End every note, and lift the pedals."""
@@ -103,83 +154,53 @@ class Keyboard:
                 self._end(key, t)
         self._sustain.clear()
         self._sostenuto.clear()
-        self.deadline = math.inf
+        self.fire(t)
 
-    def _note_on(self, channel: int, pitch: int, velocity: int, t: float) -> None:
-        self.notes_read += 1
-        self.last_onset = t
-        player, presses = self._zones.players[channel], 1
-        keys = self._sounding[player]
-        if key := keys.get(pitch):
-            if t < key.note.onset + self._settling:
-                self._bounce(key, channel)
-                return
-            if key.presses and key.channel == channel:
-                presses = 2
-            self._end(key, t)
-        note = Note(t, pitch, velocity, player, player in self._zones.drums)
-        keys[pitch] = _Key(note, channel, presses)
-        if self.deadline == math.inf:
-            self.deadline = t + self._longest
-        self._struck(note)
+    def _attend(self, key: _Key, t: float) -> None:
+        note = key.note
+        key.due = note.onset + self._longest
+        if key.presses and key.lifts_itself:
+            self._lift(key, t)
+        elif not key.presses:
+            self._damp(key, t)
+        if note.end is None and key.due <= t:
+            # The analysis goes on without it, but no release is told until there is one.
+            self._dropped["stuck_note"] += key.presses > 0
+            note.key_up, note.end, key.due = note.held_until(t), t, math.inf
 
-    def _bounce(self, key: _Key, channel: int) -> None:
+    def _look_again(self, key: _Key, t: float) -> None:
+        key.due = t
+        self.deadline = min(self.deadline, t)
+
+    def _bounce(self, key: _Key, channel: int, velocity: int) -> None:
         self._dropped["double_trigger"] += 1
+        key.note.velocity = max(key.note.velocity, velocity)  # The first may have been a ghost.
         if not key.presses:
             key.channel, key.note.key_up = channel, None
-            self._unsettled.pop(key, None)
+            key.due = key.note.onset + (PAD_SECONDS if key.note.drum else self._longest)
         if key.channel == channel:
             key.presses += 1
 
-    def _note_off(self, channel: int, pitch: int, t: float) -> None:
-        key = self._sounding[self._zones.players[channel]].get(pitch)
-        if key is None or not key.presses or key.channel != channel:
-            self._dropped["stray_note_off"] += 1
-        elif t >= (settles := key.note.onset + self._settling):
-            key.presses, key.note.key_up = 0, t
-            self._damp(key, t)
-        else:
-            key.presses -= 1
-            if not key.presses:
-                key.note.key_up = t
-                self._unsettled[key] = None
-                self.deadline = min(self.deadline, settles)
+    def _slur(self, channel: int, semitones: int, t: float) -> None:
+        """A lone key that is bent to another pitch plays a new note."""
+        keys = self._sounding[self._zones.players[channel]].values()
+        match [key for key in keys if key.presses and key.channel == channel]:
+            case [key] if key.note.onset + self._settling <= t and not key.note.drum:
+                old, pitch = key.note, key.number + semitones
+                if pitch != old.pitch and 0 <= pitch < 128:
+                    old.key_up = old.end = t
+                    self._released(old)
+                    key.note = Note(t, pitch, old.velocity, old.channel)
+                    key.due = t + self._longest
+                    self._struck(key.note)
 
-    def _control(self, channel: int, controller: int, value: int, t: float) -> None:
-        player = self._zones.players[channel]
-        if controller == SUSTAIN:
-            if value >= PEDAL_DOWN:
-                self._sustain.add(player)
-            elif player in self._sustain:
-                self._sustain.remove(player)
-                self._damp_all(player, t)
-        elif controller == SOSTENUTO:
-            self._move_sostenuto(player, value >= PEDAL_DOWN, t)
-        elif controller == RESET_CONTROLLERS:
-            self._control(channel, SUSTAIN, 0, t)
-            self._control(channel, SOSTENUTO, 0, t)
-        elif controller == ALL_SOUND_OFF or controller >= ALL_NOTES_OFF:
-            for key in list(self._sounding[player].values()):
-                if channel not in (player, key.channel):
-                    continue
-                if controller == ALL_SOUND_OFF:
-                    self._end(key, t)
-                elif key.presses:  # All Notes Off, and the mode changes, lift keys but not pedals.
-                    key.presses, key.note.key_up = 0, t
-                    self._damp(key, t)
-        elif controller in zones.CONTROLLERS and self._zones.control(channel, controller, value):
-            self.release_all(t)
-
-    def _move_sostenuto(self, player: int, down: bool, t: float) -> None:
-        if down != (player in self._sostenuto):
-            self._sostenuto ^= {player}
-            for key in self._sounding[player].values():
-                key.caught = down and key.presses > 0
-            self._damp_all(player, t)
+    def _lift(self, key: _Key, t: float) -> None:
+        key.presses, key.note.key_up = 0, t
+        self._damp(key, t)
 
     def _damp_all(self, player: int, t: float) -> None:
         for key in list(self._sounding[player].values()):
-            if not key.presses and key not in self._unsettled:
+            if not key.presses and t >= key.note.onset + self._settling:
                 self._damp(key, t)
 
     def _damp(self, key: _Key, t: float) -> None:
@@ -189,10 +210,6 @@ class Keyboard:
 
     def _end(self, key: _Key, t: float) -> None:
         note = key.note
-        del self._sounding[note.channel][note.pitch]
-        if self._unsettled:
-            self._unsettled.pop(key, None)
-        if note.key_up is None:
-            note.key_up = t
-        note.end = t
+        del self._sounding[note.channel][key.number]
+        note.key_up, note.end = note.held_until(t), t
         self._released(note)

@@ -1,11 +1,18 @@
-"""Gathers each channel's notes into strokes: what it plays within one chord window."""
+"""Gathers each channel's notes into strokes: what it plays within one chord window, or one roll.
+
+Notes that were not meant, and those of a layer, are announced with no line and go no further.
+"""
 
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable
 
 from motivic import events
+from motivic.moment import LONGEST_DOUBT
 from motivic.note import Note
+from motivic.notes.doubling import Doubling
+from motivic.notes.rolls import Rolls
+from motivic.notes.touch import Touch
 
 
 class Strokes:
@@ -18,47 +25,64 @@ class Strokes:
         dropped: Counter[str],
     ) -> None:
         self.deadline = math.inf
-        self._window, self._channels = window, frozenset(channels)
-        self._closed, self._emit, self._dropped = closed, emit, dropped
+        self._window, self._closed, self._emit, self._dropped = window, closed, emit, dropped
+        self._players = {channel: (Touch(), Rolls(window)) for channel in channels}
+        self._doubling = Doubling()
         self._open: dict[int, list[Note]] = {}
-        """By channel, the oldest first."""
+        self._closes: dict[int, float] = {}
+        """Each by channel, the oldest first."""
 
-    def strike(self, note: Note) -> None:
-        if note.channel not in self._channels:
+    def strike(self, note: Note, now: float) -> None:
+        channel = note.channel
+        if channel not in self._players:
             self._dropped["other_channel"] += 1
-        elif not self._window:
-            self._close([note], note.onset)
-        elif stroke := self._open.get(note.channel):
-            stroke.append(note)
-        else:
-            if not self._open:
-                self.deadline = note.onset + self._window
-            self._open[note.channel] = [note]
+            return
+        touch, rolls = self._players[channel]
+        stroke = self._open.setdefault(channel, [])
+        stroke.append(note)
+        closes = self._closes.get(channel, note.onset + self._window)
+        if not note.drum:
+            doubt = touch.strike(note)
+            if clear := [each for each in stroke if not touch.is_faint(each)]:
+                if clear[-1] is note:
+                    closes = max(rolls.closes(clear, closes), clear[0].onset + doubt)
+            else:
+                closes = stroke[0].onset + LONGEST_DOUBT
+        self._closes[channel] = closes
+        self.deadline = min(self._closes.values())
+        if closes <= note.onset:
+            self._close(channel, now)
 
     def release(self, note: Note, t: float) -> None:
         """The release of a note that is still in an open stroke waits for that stroke."""
-        stroke = self._open.get(note.channel)
-        if stroke and note.onset >= stroke[0].onset and note in stroke:
-            return
-        if note.channel in self._channels:
+        if note.channel in self._players and note not in self._open.get(note.channel, ()):
             self._emit(
                 events.Release(
                     t=t, channel=note.channel, line=note.line, onset=note.onset, pitch=note.pitch
                 )
             )
+            if not note.drum:
+                self._players[note.channel][0].release(note)
 
     def fire(self, t: float) -> None:
-        """Close the strokes whose windows have run out."""
-        self.deadline = math.inf
-        for channel, stroke in list(self._open.items()):
-            if (closes := stroke[0].onset + self._window) > t:
-                self.deadline = closes
-                break
-            del self._open[channel]
-            self._close(stroke, t)
+        """Close the stroke that is due first."""
+        self._close(min(self._closes, key=self._closes.__getitem__), t)
 
-    def _close(self, stroke: list[Note], t: float) -> None:
-        self._closed(stroke, t)
+    def _close(self, channel: int, t: float) -> None:
+        del self._closes[channel]
+        self.deadline = min(self._closes.values(), default=math.inf)
+        stroke, (touch, rolls) = self._open.pop(channel), self._players[channel]
+        ended = [note for note in stroke if note.end is not None]
+        if self._doubling.is_layer(stroke, self._open):
+            meant = []
+        else:
+            meant = stroke if stroke[0].drum else touch.meant(stroke)
+        if meant:
+            rolls.hear(meant)
         for note in stroke:
-            if note.end is not None:
-                self.release(note, t)
+            if note not in meant:
+                self._emit(note.announcement(t))
+        if meant:
+            self._closed(meant, t)
+        for note in ended:
+            self.release(note, t)

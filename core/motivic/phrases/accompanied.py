@@ -46,6 +46,8 @@ RECENT, LAST_WAITS, FORGOTTEN = 0.1, 8, 4.0
 """How far each stroke pulls the running means, how many waits one is compared with, and the seconds
 after which a pitch is new again."""
 HIGHEST_BASS = 66
+DRONE = 8.0
+"""Seconds after which a held key fills no rest."""
 ENTRY = 1.0
 """The melody may enter so many seconds after the accompaniment has begun a phrase."""
 
@@ -77,7 +79,7 @@ class Accompanied:
             self._best, self._best_onset = odds, onset
         self._waits.append(wait)
         self._log_wait += RECENT * (log(wait + 0.03) - self._log_wait)
-        self._down = [note for note in self._down if note.key_up is None] + notes
+        self._down = [n for n in self._down if n.key_up is None and onset < n.onset + DRONE] + notes
         self._last = notes[0]
 
     def begins(self, step: Step, melody: float, age: float) -> float:

@@ -18,10 +18,12 @@ SILENCE_PULSES = 4.0
 SHORTEST_SILENCE = 1.5
 LONGEST_SILENCE = 4.0
 """A silence is so many pulses without sound, within these limits in seconds."""
-LONGEST_HOLD = 2.5
-"""In silences. A phrase ends this long after its last onset, even if that note is never let go."""
+LONGEST_RING = 2.5
+"""In silences. A phrase ends this long after its last onset, even if that note sounds on."""
 LONGEST_WINDOW = 0.051
 """Seconds by which any chord window has closed."""
+DRONE = 0.4
+"""A first note that is still held so many seconds into the second was no part of the tune."""
 CLEAR_SEGMENT = 0.65
 """Other lines than the melody announce only segments of this strength."""
 
@@ -31,16 +33,18 @@ class Line:
 
     def __init__(self, note: Note, t: float, emit: events.Emit, models: Models) -> None:
         self.last = note
-        self._emit, self._now = emit, t
+        self._emit, self._now, self._models = emit, t, models
         self._step = step = Step(0, note.onset, note.pitch)
         self._segmenter = Segmenter()
         melodic = note.line == 0 and not note.drum
         self._phraser = Phraser(step, self._segmenter, models, self._revise) if melodic else None
-        self._ending = Ending(emit)
+        self._ending = Ending(lambda event: self._emit(event))
         self._texture: Accompanied | None = None
         self._silence = math.inf
         """When to see whether there is one; infinity during one."""
         self._announce(1.0)
+        self._opening = [(note, step)] if melodic else []
+        """The notes so far, for as long as the first is held under a solo."""
 
     @property
     def deadline(self) -> float:
@@ -67,6 +71,21 @@ class Line:
             step.opens = False
             step.chance = self._segmenter.chance()
         self._announce(strength)
+        if self._opening:
+            held = self._opening[0][0].key_up is None and not texture
+            self._opening = [*self._opening, (note, step)] if held else []
+
+    def without_drone(self, threshold: float) -> "Line":
+        """The line as it would be had it begun on the tune, if it turns out not to have."""
+        if len(self._opening) < 3 or self.last.onset < self._opening[1][0].onset + DRONE:
+            return self
+        (_, drone), (first, step), *others = self._opening
+        self._revise(Change(() if step.opens else (step,), (drone,), "hindsight"))
+        line = Line(first, self._now, events.ignore, self._models)
+        for note, _ in others:
+            line.hear(note, self._now, None, threshold)
+        line._emit = self._emit
+        return line
 
     def fire(self, t: float, threshold: float) -> None:
         if self._ending.deadline <= t and self._ending.may_be_over(t) and self._phraser:
@@ -87,11 +106,15 @@ class Line:
     def _listen_for_silence(self, t: float, threshold: float) -> None:
         """Announce one, or wait on if the last note has sounded until lately."""
         note, patience = self.last, self._patience()
-        self._silence = min(note.sounds_until(t) + patience, note.onset + LONGEST_HOLD * patience)
-        if self._silence <= t:
-            self._silence = math.inf
+        faded = note.onset + LONGEST_RING * patience
+        # A pedal holds a sound that is dying away, but a key may be holding an organ's.
+        due = max(min(note.sounds_until(t) + patience, faded), note.held_until(t) + patience)
+        self._silence = min(due, faded) if t < faded else due
+        if t >= min(due, faded):
             self._ending.say(t)
             self.settle(t, threshold)
+        if t >= due:
+            self._silence = math.inf
             since = note.onset if note.end is None else note.end
             self._emit(events.Silence(t=t, channel=note.channel, line=note.line, since=since))
 

@@ -61,8 +61,9 @@ class Phrases(Stage):
         for note in moment.voices:
             key = note.channel, note.line
             line = self._lines.get(key)
-            if line and note.onset - line.last.onset < FRESH_START:
+            if line and note.onset - line.last.onset < FRESH_START and note.drum == line.last.drum:
                 line.hear(note, moment.t, texture, self._threshold)
+                line = self._lines[key] = line.without_drone(self._threshold)
             else:
                 line = self._lines[key] = Line(note, moment.t, self._emit, self._models)
             moment.boundaries[note] = line.chance

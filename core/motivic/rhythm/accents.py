@@ -7,8 +7,8 @@ from collections import deque
 from math import inf, log, log1p
 
 from motivic.floor import Floor
-from motivic.note import Note
-from motivic.pads import KICKS, SNARES, loudest
+from motivic.note import Note, loudest
+from motivic.pads import KICKS, SNARES
 from motivic.tonality import STEP
 
 SIZE, TOUCH, DEPTH, NEW_PITCH, WAIT, DRUM, KICK = 1.2, 0.045, 0.1, 0.45, 0.5, 0.015, 0.013

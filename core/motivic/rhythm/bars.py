@@ -12,8 +12,8 @@ from math import exp, log1p
 import numpy as np
 from numpy.typing import NDArray
 
-from motivic.note import Note
-from motivic.pads import CRASHES, KICKS, SNARES, loudest
+from motivic.note import Note, loudest
+from motivic.pads import CRASHES, KICKS, SNARES
 from motivic.tonality import STEP
 
 DOWN, HALF, WEAK, OFF = range(4)

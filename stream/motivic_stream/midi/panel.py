@@ -17,6 +17,8 @@ class Panel:
         self._keys: dict[tuple[int, int], bytes] = {}
 
     def take(self, message: bytes) -> None:
+        if len(message) < 2 + (message[0] < codes.PROGRAM):
+            return
         status, number = message[:2]
         kind, channel = status & 0xF0, status & 0xF
         if kind in (codes.NOTE_ON, codes.NOTE_OFF):
@@ -47,7 +49,7 @@ class Panel:
         ]
 
     def _control(self, message: bytes) -> None:
-        status, number, _ = message
+        status, number = message[:2]
         selected = self._selected.setdefault(status, {})
         if number in codes.PARAMETER_NUMBERS:
             # Registered and other parameters have a pair of controllers each.

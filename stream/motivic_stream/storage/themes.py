@@ -40,7 +40,7 @@ def read_theme(name: str, path: str | Path, config: Config | None = None) -> The
     config = config or Config()
     # The file need not be on the channel that the instrument plays on.
     lines = replace(config.lines, channels=Config().lines.channels)
-    analyzer, drums = Analyzer(replace(config, lines=lines)), config.notes.drum_channels
+    analyzer = Analyzer(replace(config, lines=lines))
     said: list[events.Event] = []
     for t, message in read_midi(path):
         said += (e for e in analyzer.feed(message, t) if type(e) in (events.Note, events.Release))
@@ -56,11 +56,11 @@ def read_theme(name: str, path: str | Path, config: Config | None = None) -> The
     melodies = {c: melody for c, notes in parts.items() if (melody := _melody(notes))}
     if not melodies:
         raise MotivicError(f"{path} has no melody, so it cannot be a named motive")
-    channel = max(melodies, key=lambda c: (c not in drums, fmean(p for _, p in melodies[c])))
+    channel = max(melodies, key=lambda c: (not parts[c][0].drum, fmean(p for _, p in melodies[c])))
     start = melodies[channel][0][0]
     notes = tuple((round(onset - start, 6), pitch) for onset, pitch in melodies[channel])
     lengths = tuple(ends[channel, note] - note[0] for note in melodies[channel])
-    return Theme(name, path, notes, lengths, drum=channel in drums)
+    return Theme(name, path, notes, lengths, drum=parts[channel][0].drum)
 
 
 def _melody(notes: list[events.Note]) -> list[events.NoteName]:

@@ -36,6 +36,14 @@ def test_a_solo_is_all_melody_whatever_its_leaps_rests_overlaps_and_touch(seed):
     assert play(notes).line(0) == [note[2] for note in notes]
 
 
+def test_a_tune_on_top_of_block_chords_or_over_a_drone_is_all_melody():
+    chords = [
+        [t, s, pitch - under, v, 0] for t, s, pitch, v, _ in voice(TUNE, 0.5) for under in (0, 5, 8)
+    ]
+    assert play(chords).line(0) == TUNE
+    assert play([[0, 20, 43, 80], *voice(TUNE, 0.5, start=1)]).line(0)[1:] == TUNE
+
+
 def test_a_grace_note_within_the_chord_window_stays_in_a_solo():
     assert play([[0, 0.02, 74, 80], [0.02, 0.5, 72, 80]]).line(0) == [74, 72]
 
@@ -104,7 +112,7 @@ def test_drums_give_the_most_telling_pad_of_each_stroke():
 
 def test_with_no_window_a_note_is_analysed_at_once():
     stage = Rig(lines=LineSettings(chord_window=0))
-    stage.keyboard.feed(on(60), 1.0)
+    stage.pipeline.feed(on(60), 1.0)
     assert stage.events == [events.Note(t=1.0, channel=1, line=0, onset=1.0, pitch=60, velocity=80)]
 
 

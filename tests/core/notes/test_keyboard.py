@@ -56,8 +56,18 @@ def test_a_double_trigger_is_one_note(bounce):
 
 
 def test_a_very_short_note_ends_once_it_has_settled():
-    (note,) = Rig().play([(0, on(60)), (0.01, off(60))]).heard
-    assert (note.key_up, note.end) == (0.01, 0.03)
+    (note,) = Rig().play([(0, on(60)), (0.02, off(60))]).heard
+    assert (note.key_up, note.end) == (0.02, 0.03)
+
+
+def test_a_trigger_rings_until_the_next_note():
+    assert spans([(0, on(60)), (0, off(60)), (0.4, on(62)), (0.8, off(62))])[0] == (60, 0, 0.4)
+
+
+def test_a_repeated_key_that_overlaps_itself_keeps_its_length():
+    timed = [(0, on(60)), (0.5, on(60)), (0.7, off(60))]
+    assert spans([*timed, (1.5, off(60))]) == [(60, 0, 0.5), (60, 0.5, 1.5)]
+    assert spans(timed)[1] == (60, 0.5, 4.5), "with a note-off lost, it must still end"
 
 
 def test_a_note_off_just_after_the_next_stroke_belongs_to_the_earlier_note():
@@ -98,9 +108,18 @@ def test_all_notes_off_respects_the_pedal_until_controllers_are_reset():
     assert spans(timed) == [(60, 0, 2)]
 
 
-def test_a_stuck_key_or_pedal_is_given_up():
+def test_a_held_key_is_neither_released_nor_a_silence():
+    said = cues([(1, on(60)), (41, off(60))])
+    assert [(e.type, e.t) for e in said if e.type in ("release", "silence")] == [
+        ("release", 41),
+        ("silence", pytest.approx(42.6)),
+    ]
+    assert [e.t for e in cues([(1, on(60)), (90, off(60))]) if e.type == "release"] == [90]
+
+
+def test_the_analysis_gives_up_a_stuck_key_or_pedal():
     assert spans([(1, on(60))], longest_note=5) == [(60, 1, 6)]
-    assert spans([(0, control(64, 127)), (1, on(60)), (2, off(60))]) == [(60, 1, 9)]
+    assert spans([(0, control(64, 127)), (1, on(60)), (2, off(60))]) == [(60, 1, 61)]
     assert Rig().play([(1, on(60))]).dropped == {"stuck_note": 1}
 
 
@@ -109,11 +128,13 @@ def test_after_a_lost_note_off_the_melody_recovers_and_the_phrase_ends():
     said = cues([(0.6, on(84)), *tune])
     assert {e.line for e in said if isinstance(e, events.Note) and e.onset > 5} == {0}
     last_note_stuck = cues(tune[:-1])
-    assert any(isinstance(e, events.Silence) and e.t < 30 for e in last_note_stuck)
+    assert any(isinstance(e, events.Ending) and 16.6 < e.t < 25 for e in last_note_stuck)
+    assert any(isinstance(e, events.Silence) for e in last_note_stuck)
+    assert sum(isinstance(e, events.Release) for e in last_note_stuck) == 39
 
 
 def test_floods_change_nothing_even_through_a_rest():
-    noise = [(0xF8,), (0xFE,), (0xD0, 9), (0xA0, 72, 9), (0xE0, 0, 9), (0xF0, *range(99), 0xF7)]
+    noise = [(0xF8,), (0xFE,), (0xD0, 9), (0xA0, 72, 9), (0xE0, 0, 70), (0xF0, *range(99), 0xF7)]
     flood = [(i / 200, noise[i % len(noise)]) for i in range(6000)]
     said = cues(PIECE + flood)
     assert said == cues(PIECE)
@@ -122,7 +143,7 @@ def test_floods_change_nothing_even_through_a_rest():
 
 
 def test_losing_the_input_ends_notes_and_lifts_the_pedal():
-    stage = Rig().play([(0, control(64, 127)), (0, on(60)), (0.99, on(62))], until=1)
+    stage = Rig().play([(0, control(64, 127)), (0, on(60)), (0.98, on(62))], until=1)
     stage.keyboard.release_all(1)
     assert stage.keyboard.deadline == math.inf
     stage.play([(2, on(64)), (3, off(64))])
@@ -138,16 +159,17 @@ def test_drum_channels_ignore_the_pedal_and_need_no_note_off():
 
 def assert_whole(stage):
     """Each note has one `note` event and, after it, one `release`; nothing is left waiting."""
+    stage.pipeline.finish()
     sounding = set()
     for event in stage.events:
         name = (event.channel, event.onset, event.pitch)
         if isinstance(event, events.Note):
-            assert event.t - event.onset <= 0.05
+            assert event.t - event.onset <= (0.05 if event.line == 0 else 0.2)
             sounding.add(name)
         else:
             sounding.discard(name)
     assert not sounding
-    assert len(stage.events) == 2 * len(stage.heard)
+    assert 2 * sum(isinstance(e, events.Note) for e in stage.events) == len(stage.events)
     assert stage.pipeline.next_deadline() == math.inf
 
 
@@ -163,9 +185,10 @@ def test_any_playing_leaves_no_note_hanging(seed):
     for _ in range(600):
         t += rng.choice((0, 0, 0.004, 0.02, 0.1, 0.1, 0.5, 0.5, 9))
         channel, pitch = rng.choice((1, 1, 1, 2, 10, 16)), rng.choice((0, 60, 61, 62, 127))
-        controller = rng.choice((6, 64, 64, 66, 100, 101, 120, 121, 123))
+        controller = rng.choice((0, 6, 64, 64, 66, 100, 101, 120, 121, 123))
         moves = [on(pitch, rng.randrange(128), channel)] * 3 + [off(pitch, channel)] * 2
         moves += [control(controller, rng.choice((0, 6, 127)), channel), (0xF8,), (0xFA,)]
+        moves += [(0xDF + channel, 0, rng.choice((0, 32, 64, 127))), (0xBF + channel, 0)]
         moves += [(0xF0, 0x7F, 0, 3, rng.choice((2, 0x42)), 4, *rng.choices(range(-1, 9), k=3))]
         timed.append((t, rng.choice(moves)))
     assert_whole(Rig().play(timed))

@@ -24,7 +24,8 @@ def notes_of(phrases, beat=0.4, start=0.0, **fields):
     notes = []
     for pitch, beats in (note for phrase in phrases for note in phrase):
         end = start + beats * beat
-        notes.append(Note(start, pitch, 80, **{"channel": 1, "line": 0, "end": end} | fields))
+        own = {"channel": 1, "line": 0, "key_up": end, "end": end}
+        notes.append(Note(start, pitch, 80, **own | fields))
         start = end
     return notes
 

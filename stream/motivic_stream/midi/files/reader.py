@@ -9,6 +9,7 @@ from mido import MidiFile
 
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi.files.chunks import split_chunks
+from motivic_stream.midi.files.instruments import separated
 from motivic_stream.midi.files.timing import Timed, play
 from motivic_stream.midi.files.tracks import Track, copy_track, read_track
 
@@ -48,7 +49,8 @@ def _pieces(data: bytes) -> tuple[list[list[Track]], int]:
     """The tracks that play together, and the file's unit of time."""
     kind, division, bodies = split_chunks(data)
     tracks = [read_track(body, number) for number, body in enumerate(bodies, 1)]
-    return [[track] for track in tracks] if kind == ONE_AFTER_ANOTHER else [tracks], division
+    pieces = [[track] for track in tracks] if kind == ONE_AFTER_ANOTHER else [separated(tracks)]
+    return pieces, division
 
 
 @contextmanager

@@ -18,6 +18,7 @@ SYSEX, ESCAPE, META = 0xF0, 0xF7, 0xFF
 END, TEMPO, TIME_SIGNATURE = 0x2F, 0x51, 0x58
 MARKERS = 0x06, 0x07
 """Some programs save their markers as cue points."""
+PORTS = 0x09, 0x21
 PROGRAM_CHANGE = 0xC0
 """Below this status, a message's first data byte says which key or controller is meant."""
 UNDEFINED = (0xF4, 0xF5, 0xF9, 0xFD)
@@ -33,6 +34,8 @@ class Track:
     signatures: list[tuple[int, MetaMessage]] = field(default_factory=list)
     markers: list[tuple[int, bytes]] = field(default_factory=list)
     length: int = 0
+    port: bytes = b"\0"
+    """Its number, or its device's name."""
 
 
 def read_track(body: bytes, number: int) -> Track:
@@ -52,6 +55,8 @@ def read_track(body: bytes, number: int) -> Track:
                 track.signatures.append((tick, build_meta_message(TIME_SIGNATURE, data[1:])))
             elif status == META and data[0] in MARKERS:
                 track.markers.append((tick, data[1:]))
+            elif status == META and data[0] in PORTS:
+                track.port = data[1:]
     track.length = tick
     return track
 

@@ -1,0 +1,114 @@
+"""One player's touch, by which the notes that were meant are told from those that were not.
+
+A finger that leaves a string sounds a ghost, a wind player passes through fingerings, a transcriber
+cuts a long note into repeats, and a sequencer's triggers have no length.
+"""
+
+from collections import deque
+from itertools import pairwise
+
+from motivic.moment import LONGEST_DOUBT, SAME_ONSET
+from motivic.note import Note
+
+SOFT, SOFT_SHARE, FAINT, FAINT_SHARE = 32, 0.4, 20, 0.27
+"""A soft note has at most this velocity and this share of the usual, and likewise a faint one."""
+JOINED, HABIT = 0.008, 30.0
+"""A note that is joined to both its neighbours within so many seconds, and is brief, was only
+passed through. For so many seconds after one, a joined note waits to show that it is not another."""
+CUT_GAP, CUT_SHARE, GAPS, CUT_ACCENT = 0.02, 0.7, 6, 8
+"""A repeat is a cut if the gap before it is under so many seconds, and under this share of each of
+so many others, and if it is at most so much louder. So in legato, every repeat is believed."""
+TRIGGER_SECONDS, RING_WAITS, LONGEST_WAIT = 0.0105, 2.0, 0.6
+"""A note this short rings until the next, but for at most so many of the usual waits."""
+RATE = 0.15
+
+
+class Touch:
+    def __init__(self) -> None:
+        self._velocity, self._wait = 64.0, 0.3
+        self._gaps: deque[tuple[float, float]] = deque(maxlen=GAPS)
+        """Before the latest changes of pitch: the silence in seconds, and as a share."""
+        self._last: list[Note] = []
+        self._latest: deque[Note] = deque(maxlen=3)
+        self._passed = -HABIT
+        self._ringing: list[Note] = []
+        self._cuts: dict[Note, Note] = {}
+        """Each later piece of a note that was cut, and that note."""
+
+    def is_faint(self, note: Note) -> bool:
+        return note.velocity <= min(FAINT, FAINT_SHARE * self._velocity)
+
+    def strike(self, note: Note) -> float:
+        """Returns the seconds for which the note is in doubt."""
+        latest, t = self._latest, note.onset
+        if len(latest) == 3 and self._was_passed_through(*latest):
+            self._passed = t
+        joined = bool(latest) and t - latest[-1].held_until(t) <= JOINED
+        latest.append(note)
+        if self._ringing:
+            for trigger in self._ringing:
+                if trigger.onset + SAME_ONSET < note.onset:
+                    trigger.key_up = trigger.end = min(trigger.held_until(0), note.onset)
+            self._ringing = [each for each in self._ringing if each.held_until(0) > note.onset]
+        return LONGEST_DOUBT if joined and t < self._passed + HABIT else 0.0
+
+    def release(self, note: Note) -> None:
+        """Take a note that has been heard, and has ended."""
+        if whole := self._cuts.pop(note, None):
+            whole.key_up, whole.end = note.key_up, note.end
+        elif note.held_until(0) - note.onset <= TRIGGER_SECONDS and note in self._last:
+            note.key_up = note.end = note.onset + RING_WAITS * self._wait
+            self._ringing.append(note)
+
+    def meant(self, stroke: list[Note]) -> list[Note]:
+        if any(self._is_ghost(note, stroke) for note in stroke):
+            self._velocity += RATE / 4 * (stroke[0].velocity - self._velocity)
+            stroke = [note for note in stroke if not self._is_ghost(note, stroke)]
+        if len(stroke) > 1 == len(self._last) and _are_joined(*self._last, *stroke):
+            stroke = stroke[-1:]
+        if len(stroke) == 1 == len(self._last) and self._is_cut(self._last[0], stroke[0]):
+            whole = self._cuts[stroke[0]] = self._last[0]
+            whole.key_up = whole.end = None
+            return []
+        if stroke:
+            self._learn(stroke)
+        return stroke
+
+    def _is_ghost(self, note: Note, stroke: list[Note]) -> bool:
+        """A soft note that is over already, or a faint one beside a clear one."""
+        if note.velocity > min(SOFT, SOFT_SHARE * self._velocity):
+            return False
+        if note.key_up is not None:
+            return True
+        beside = stroke + [each for each in self._last if each.held_until(note.onset) >= note.onset]
+        return self.is_faint(note) and not all(map(self.is_faint, beside))
+
+    def _was_passed_through(self, before: Note, note: Note, after: Note) -> bool:
+        brief = after.onset - note.onset < min(LONGEST_DOUBT, self._wait / 3)
+        return brief and _are_joined(before, note, after)
+
+    def _is_cut(self, last: Note, note: Note) -> bool:
+        if note.pitch != last.pitch or last.key_up is None or len(self._gaps) < GAPS / 2:
+            return False
+        gap, wait = note.onset - last.key_up, note.onset - last.onset
+        usual = min([min(seconds, share * wait) for seconds, share in self._gaps])
+        tight = gap < min(CUT_GAP, CUT_SHARE * usual)
+        return tight and last.end == last.key_up and note.velocity <= last.velocity + CUT_ACCENT
+
+    def _learn(self, stroke: list[Note]) -> None:
+        first = stroke[0]
+        self._velocity += RATE * (max([note.velocity for note in stroke]) - self._velocity)
+        if self._last and (wait := first.onset - self._last[0].onset) > 0:
+            self._wait += RATE * (min(wait, LONGEST_WAIT) - self._wait)
+            if first.pitch != self._last[0].pitch:
+                gap = max(0.0, first.onset - self._last[0].held_until(first.onset))
+                self._gaps.append((gap, gap / wait))
+        self._last = stroke
+
+
+def _are_joined(*notes: Note) -> bool:
+    """Whether each ends as the next begins, as on an instrument that has one voice."""
+    return all(
+        a.key_up is not None and a.onset < b.onset and abs(b.onset - a.key_up) <= JOINED
+        for a, b in pairwise(notes)
+    )
