@@ -74,6 +74,8 @@ def _tls(settings: MqttSettings) -> ssl.SSLContext:
     path = settings.ca_file
     try:
         context = ssl.create_default_context(cafile=path)
+        # From Python 3.13 this would refuse an authority made as Mosquitto's manual says.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
         if path := settings.cert_file:
             context.load_cert_chain(path, settings.key_file)
     except OSError as error:

@@ -11,15 +11,18 @@ import asyncio
 import hmac
 import logging
 import math
+import re
 import socket
 from time import perf_counter
 from typing import Any, Self
 
 from amqtt import broker
 from amqtt.adapters import StreamReaderAdapter, StreamWriterAdapter
+from amqtt.errors import MQTTError
 from amqtt.mqtt.publish import PublishPacket
 from amqtt.session import Session
 
+from motivic_stream.complaints import Complaints
 from motivic_stream.mqtt.settings import EmbeddedSettings
 from motivic_stream.mqtt.topics import EMBEDDED
 
@@ -27,6 +30,12 @@ MAX_PAYLOAD_BYTES = 16 << 20
 MAX_CLIENTS = 512
 GREETING_SECONDS = 10.0
 FLUSH_SECONDS = 2.0
+OTHER_VERSION = re.compile(rb"\x10.{1,4}\0(?:\x04MQTT|\x06MQIsdp)([^\x04])", re.DOTALL)
+"""A CONNECT packet as far as its protocol level, if that is not 3.1.1's."""
+OPENING_BYTES = 14
+VERSIONS = {3: "MQTT 3.1", 5: "MQTT 5"}
+UNACCEPTABLE_VERSION = b"\x20\x02\x00\x01"
+"""The CONNACK that rule MQTT-3.1.2-2 asks for."""
 
 log = logging.getLogger(__name__)
 
@@ -34,13 +43,16 @@ log = logging.getLogger(__name__)
 class Line(StreamReaderAdapter, StreamWriterAdapter):  # type: ignore[misc]
     """One client's socket, in both directions."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    def __init__(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, refusals: Complaints
+    ) -> None:
         StreamReaderAdapter.__init__(self, reader)
         StreamWriterAdapter.__init__(self, writer)
         self.transport = writer.transport
         self.session: Session | None = None
         """None until the client has been let in."""
         self._heard = perf_counter()
+        self._opening, self._refusals = b"", refusals
 
     @property
     def backlog(self) -> int:
@@ -57,6 +69,9 @@ class Line(StreamReaderAdapter, StreamWriterAdapter):  # type: ignore[misc]
             log.warning("cut off a client that sent over %d MB at once", MAX_PAYLOAD_BYTES >> 20)
             self.transport.abort()
         session = self.session
+        if n == 1:
+            # A packet begins. From Python 3.12, amqtt would read on before it had handled the last.
+            await asyncio.sleep(0)
         # Reading no faster than messages are passed on leaves a fast publisher to TCP.
         while session and session.delivered_message_queue.qsize():
             if self.transport.is_closing():
@@ -65,7 +80,21 @@ class Line(StreamReaderAdapter, StreamWriterAdapter):  # type: ignore[misc]
         data: bytes = await super().read(n)
         if session:
             self._heard = perf_counter()
+        elif len(self._opening) < OPENING_BYTES:
+            self._opening += data[:OPENING_BYTES]
+            self._refuse_other_versions()
         return data
+
+    def _refuse_other_versions(self) -> None:
+        """amqtt would first read the whole packet as 3.1.1, and wait for bytes that never come."""
+        if found := OTHER_VERSION.match(self._opening):
+            version = VERSIONS.get(ord(found[1]), "another MQTT")
+            self._refusals.warn(
+                f"refused a client that speaks {version}: set it to MQTT 3.1.1, "
+                "or use a broker of your own with --broker"
+            )
+            self.write(UNACCEPTABLE_VERSION)
+            raise MQTTError(version)
 
     def write(self, data: bytes) -> None:
         if not self.transport.is_closing():
@@ -89,6 +118,7 @@ class EmbeddedBroker(broker.Broker):  # type: ignore[misc]
         super().__init__({"listeners": listeners, "plugins": {}, "session_expiry_interval": 0})
         self._listener, self._settings, self._login = listener, settings, login
         self._lines: dict[Line, asyncio.Task[Any] | None] = {}
+        self._refusals = Complaints(log)
 
     async def __aenter__(self) -> Self:
         await self.start()
@@ -113,7 +143,7 @@ class EmbeddedBroker(broker.Broker):  # type: ignore[misc]
         return int(await super().add_subscription((subscription[0], 0), session))
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        line = Line(reader, writer)
+        line = Line(reader, writer, self._refusals)
         self._lines[line] = asyncio.current_task()
         try:
             if len(self._lines) <= MAX_CLIENTS:

@@ -1,5 +1,6 @@
 """Addresses, passwords and TLS, against a real Mosquitto."""
 
+import asyncio
 import os
 import subprocess
 from pathlib import Path
@@ -8,6 +9,8 @@ import pytest
 
 from motivic_stream.errors import MotivicError
 from motivic_stream.mqtt.broker import Broker
+from motivic_stream.mqtt.connection import check
+from motivic_stream.mqtt.settings import MqttSettings
 from tests.conftest import require
 from tests.pianist import tune, write_midi
 from tests.servers import Mosquitto, Subscriber
@@ -97,6 +100,22 @@ def test_a_wrong_password_or_certificate_is_one_line(replay, settings, host, pas
     (line,) = process.err.splitlines()
     assert cause in line
     assert "sesame" not in line
+
+
+def test_a_home_made_authority_is_trusted(tmp_path):
+    """It states no key usage, and its server's certificate has no extensions."""
+    require("mosquitto", "mosquitto")
+    require("openssl", "openssl")
+    for command in (
+        "req -x509 -newkey rsa:2048 -nodes -keyout ca.key -out ca.crt -subj /CN=home",
+        "req -newkey rsa:2048 -nodes -keyout hub.key -out hub.csr -subj /CN=localhost",
+        "x509 -req -in hub.csr -CA ca.crt -CAkey ca.key -CAcreateserial -out hub.crt",
+    ):
+        subprocess.run(["openssl", *command.split()], cwd=tmp_path, check=True, capture_output=True)
+    settings = f"allow_anonymous true\ncertfile {tmp_path}/hub.crt\nkeyfile {tmp_path}/hub.key"
+    with Mosquitto(tmp_path, settings) as server:
+        url = f"mqtts://localhost:{server.port}"
+        asyncio.run(check(Broker.parse(url, MqttSettings(ca_file=tmp_path / "ca.crt"))))
 
 
 def test_the_shipped_mosquitto_config_runs(mosquitto):

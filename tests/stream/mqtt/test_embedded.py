@@ -107,6 +107,19 @@ def test_a_huge_payload_or_another_protocol_harms_no_one(caplog):
     assert caplog.messages == ["cut off a client that sent over 16 MB at once"]
 
 
+@pytest.mark.parametrize(("level", "name"), [(5, "MQTT 5"), (3, "MQTT 3.1")])
+def test_another_version_of_mqtt_is_refused_and_told_so(caplog, level, name):
+    async def scenario(broker):
+        version = aiomqtt.ProtocolVersion(level)
+        client = aiomqtt.Client(broker.host, broker.port, identifier="lamp", protocol=version)
+        with pytest.raises(aiomqtt.MqttCodeError, match="Unsupported protocol version"):
+            await client.__aenter__()
+        await check(broker)
+
+    with_broker(scenario)
+    assert f"refused a client that speaks {name}:" in caplog.text
+
+
 def test_beyond_loopback_it_wants_a_password():
     assert EmbeddedSettings().host == "127.0.0.1"
     with pytest.raises(MotivicError, match="needs a password"):
