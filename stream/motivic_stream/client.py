@@ -1,11 +1,15 @@
 """For listeners written in Python: typed events from a broker."""
 
+import asyncio
 import logging
+import threading
+from collections import deque
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import get_args
 
 import msgspec
+from aiomqtt import Message
 
 from motivic import Event
 from motivic_stream.complaints import Complaints
@@ -34,8 +38,11 @@ async def subscribe(
     topics = {topic(source, str(kind.__struct_config__.tag)) for kind in kinds or get_args(Event)}
     decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
     complaints = Complaints(log)
-    async with aclosing(connection.subscribe(broker, sorted(topics), on_connection)) as messages:
+    async with aclosing(_from_thread(broker, sorted(topics))) as messages:
         async for message in messages:
+            if isinstance(message, bool):
+                on_connection(message)
+                continue
             try:
                 event = decoder.decode(message.payload)
             except (msgspec.DecodeError, ValueError, RecursionError) as error:
@@ -44,3 +51,52 @@ async def subscribe(
             # Motivic retains no event, so a retained one is somebody's old copy.
             if not message.retain and (not kinds or type(event) in kinds):
                 yield event
+
+
+async def _from_thread(
+    broker: str | Broker, topics: list[str]
+) -> AsyncGenerator[Message | bool, None]:
+    """The messages, and whether it is connected at each change.
+
+    They come from a loop of their own, since aiomqtt cannot use the caller's default on Windows.
+    """
+    ours, theirs = asyncio.get_running_loop(), asyncio.SelectorEventLoop()
+    waiting: deque[Message | bool | Exception] = deque()
+    news = asyncio.Event()
+
+    def put(item: Message | bool | Exception) -> None:
+        waiting.append(item)
+        if len(waiting) == 1:
+            with suppress(RuntimeError):  # the caller's loop has closed
+                ours.call_soon_threadsafe(news.set)
+
+    async def listen() -> None:
+        try:
+            async with aclosing(connection.subscribe(broker, topics, put)) as messages:
+                async for message in messages:
+                    if len(waiting) < connection.MAX_INCOMING:
+                        put(message)
+        except Exception as error:
+            put(error)
+
+    def run() -> None:
+        with (
+            asyncio.Runner(loop_factory=lambda: theirs) as runner,
+            suppress(asyncio.CancelledError),
+        ):
+            runner.get_loop().run_until_complete(task)
+
+    task = theirs.create_task(listen())
+    threading.Thread(target=run, name="motivic subscriber", daemon=True).start()
+    try:
+        while True:
+            await news.wait()
+            news.clear()
+            while waiting:
+                if isinstance(item := waiting.popleft(), Exception):
+                    raise item
+                yield item
+                await asyncio.sleep(0)  # a backlog must not starve the caller's other tasks
+    finally:
+        with suppress(RuntimeError):  # it has ended by itself
+            theirs.call_soon_threadsafe(task.cancel)

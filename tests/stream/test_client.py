@@ -1,15 +1,16 @@
 import asyncio
 import subprocess
 import sys
+import threading
 from contextlib import aclosing
 
 import msgspec
 import pytest
 
 from motivic import events
-from motivic_stream import subscribe
+from motivic_stream import MotivicError, subscribe
 from motivic_stream.mqtt.topics import topic
-from tests.servers import Subscriber, until
+from tests.servers import Subscriber, until, wait_for
 from tests.stream.samples import boundary, motive, note
 
 
@@ -20,6 +21,13 @@ def publish(broker, *payloads, retain=False):
             name = "motivic/piano/motive" if raw else topic(payload.source, payload.type)
             data = payload if raw else msgspec.json.encode(payload)
             other.client.publish(name, data, qos=1, retain=retain).wait_for_publish()
+
+
+class LoopAsOnWindows(asyncio.SelectorEventLoop):
+    def add_reader(self, *args):
+        raise NotImplementedError
+
+    add_writer = add_reader
 
 
 def test_typed_events_come_through_junk_and_a_restart(mosquitto, caplog):
@@ -45,9 +53,16 @@ def test_typed_events_come_through_junk_and_a_restart(mosquitto, caplog):
         await until(lambda: len(heard) == 2)
         task.cancel()
 
-    asyncio.run(run())
+    with asyncio.Runner(loop_factory=LoopAsOnWindows) as runner:
+        runner.run(run())
     assert heard == [motive("begun"), boundary()]
     assert caplog.text.count("skipped a message") == 1
+    wait_for(lambda: "motivic subscriber" not in {each.name for each in threading.enumerate()})
+
+
+def test_a_bad_address_is_raised_to_the_caller():
+    with pytest.raises(MotivicError, match="not a broker's address"):
+        asyncio.run(anext(subscribe("hub:x")))
 
 
 def test_a_kind_must_be_an_event_type():
