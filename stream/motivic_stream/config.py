@@ -13,8 +13,11 @@ from motivic_stream.errors import MotivicError
 from motivic_stream.midi.settings import InputSettings
 from motivic_stream.mqtt.settings import EmbeddedSettings, MqttSettings
 from motivic_stream.outputs.cue_settings import CueSettings
+from motivic_stream.text import printable
 
 MAX_FILE_BYTES = 1 << 20
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+BACKSLASHES = r"write a path with backslashes in single quotes, as in 'D:\takes\new'"
 
 _PACKAGE = Path(__file__).parent
 _PROFILE_FOLDERS = (_PACKAGE / "profiles", _PACKAGE.parents[1] / "configs")  # wheel, checkout
@@ -68,9 +71,14 @@ def load_config(choice: str | Path | None = None) -> Config:
         def beside_file(_: type, value: object) -> Path:
             if not isinstance(value, str):
                 raise TypeError("Expected a path in quotes")
+            if CONTROL.search(value):  # in double quotes, \t is a tab
+                raise MotivicError(
+                    f'{choice}: "{printable(value)}" has a control character; {BACKSLASHES}'
+                )
             return path.parent / typed_path(value)
 
-        config = msgspec.toml.decode(data.decode("utf-8-sig"), type=Config, dec_hook=beside_file)
+        text = data.decode("utf-8-sig")
+        config = msgspec.toml.decode(text, type=Config, dec_hook=beside_file)
         plugins = [str(beside_file(Path, p)) if ".py" in p else p for p in config.plugins]
         return msgspec.structs.replace(config, plugins=tuple(plugins))
     except FileNotFoundError:
@@ -85,7 +93,8 @@ def load_config(choice: str | Path | None = None) -> Config:
     except msgspec.ValidationError as error:
         raise MotivicError(f"{choice}: {_explain(str(error))}") from None
     except (msgspec.DecodeError, ValueError) as error:
-        raise MotivicError(f"{choice}: not valid TOML: {error}") from None
+        hint = f"; {BACKSLASHES}" if re.search("escape|hex value", str(error), re.I) else ""
+        raise MotivicError(f"{choice}: not valid TOML: {error}{hint}") from None
 
 
 def keys(table: type[msgspec.Struct] = Config) -> list[str]:
