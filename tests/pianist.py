@@ -9,6 +9,8 @@ from pathlib import Path
 
 import mido
 
+from motivic_stream.midi.binding import Client
+
 TUNE = (60, 64, 67, 72, 71, 69, 65, 62)
 LENGTHS = (2, 1, 1, 3, 1, 1, 1, 2)
 
@@ -85,10 +87,8 @@ class Pianist:
 
 
 def _serve(name, port):
-    import rtmidi
-
-    out = rtmidi.MidiOut(rtmidi.API_UNIX_JACK, name=name)
-    out.open_virtual_port(port)
+    out = Client("out", "jack", name)
+    out.open_virtual(port)
     print("[]", flush=True)
     for order in map(json.loads, sys.stdin):
         start, sent = time.monotonic(), []
@@ -97,14 +97,14 @@ def _serve(name, port):
                 if (wait := start + t - time.monotonic()) > 0:
                     time.sleep(wait)
                 sent.append(time.monotonic())
-                out.send_message(message)
+                out.send(message)
         else:
             out.delete()
-            out = rtmidi.MidiOut(rtmidi.API_UNIX_JACK, name=name)
+            out = Client("out", "jack", name)
             if order == "replug":
-                out.open_virtual_port(port)
+                out.open_virtual(port)
             else:
-                out.open_port(out.get_ports().index(order["into"]))
+                out.open(out.names().index(order["into"]), port)
                 time.sleep(0.1)  # JACK makes the connection in a later cycle
         print(json.dumps(sent), flush=True)
     out.delete()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import motivic
 
-FORBIDDEN = {"asyncio", "socket", "mido", "rtmidi", "motivic_stream"}
+FORBIDDEN = {"asyncio", "socket", "mido", "rtmidi", "supriya_midi", "motivic_stream"}
 # Libraries load these for their own ends, so only the core's own imports can be checked.
 CLOCKS = {"time", "datetime", "timeit", "sched", "threading"}
 

@@ -29,5 +29,7 @@ def run(args: Namespace) -> int:
     for name in names:
         print(printable(name))
     if not names:
-        log.info("no MIDI ports on %s: plug in an instrument, or use --virtual", system.backend)
+        log.info(
+            "no MIDI ports on %s: plug in an instrument or, %s", system.backend, system.daw_hint
+        )
     return 0

@@ -1,6 +1,6 @@
-"""Asks JACK two things that rtmidi cannot: whether the server lives, and a cable is still in.
+"""Asks JACK two things that RtMidi cannot: whether the server lives, and a cable is still in.
 
-After its server ends, an rtmidi client lists the old ports for ever, and hears nothing.
+After its server ends, an RtMidi client lists the old ports for ever, and hears nothing.
 """
 
 import ctypes
@@ -12,11 +12,12 @@ _SHUTDOWN_CALLBACK = ctypes.CFUNCTYPE(None, c_void_p)
 
 
 @cache
-def _library() -> ctypes.CDLL:
-    """Reached through rtmidi, whose wheel has a libjack of its own."""
-    from rtmidi import _rtmidi
+def load_library() -> ctypes.CDLL:
+    """The system's own, for all that is loaded later. Raises OSError if JACK is not installed.
 
-    jack = ctypes.CDLL(_rtmidi.__file__)
+    A binding's wheel brings a copy, which may speak another protocol than the server does.
+    """
+    jack = ctypes.CDLL("libjack.so.0", ctypes.RTLD_GLOBAL)
     jack.jack_client_open.restype = jack.jack_port_by_name.restype = c_void_p
     jack.jack_client_open.argtypes = (c_char_p, c_int, c_void_p)
     return jack
@@ -26,7 +27,7 @@ class JackWatch:
     """A client that is never activated, so it costs nothing in JACK's cycle."""
 
     def __init__(self) -> None:
-        self._jack = jack = _library()
+        self._jack = jack = load_library()
         self._client = c_void_p(jack.jack_client_open(b"Motivic watch", _NO_START_SERVER, None))
         self.alive = bool(self._client)
         self._callback = _SHUTDOWN_CALLBACK(lambda _: setattr(self, "alive", False))

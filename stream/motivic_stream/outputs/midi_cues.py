@@ -9,7 +9,7 @@ from typing import Self
 from motivic import Event
 from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
-from motivic_stream.midi.names import find_port
+from motivic_stream.midi.names import choices, find_port
 from motivic_stream.midi.settings import Backend
 from motivic_stream.midi.system import MidiSystem
 from motivic_stream.outputs import Output
@@ -89,7 +89,7 @@ class MidiCues(Output):
         elif port := find_port(self._wanted, names := self._system.names()):
             self._system.open(port)
         else:
-            there = ", ".join(map(repr, names)) or "none"
+            there = choices(names) or "none"
             self._complaints.warn(f"waiting for the MIDI output {self._wanted!r} (now: {there})")
             return
         log.info("sending MIDI cues to %s", port)
@@ -101,8 +101,8 @@ class MidiCues(Output):
         for message in messages:
             try:
                 if self.connected:
-                    self._system.client.send_message(message)
-            except Exception as error:  # rtmidi's errors differ from driver to driver
+                    self._system.send(message)
+            except MotivicError as error:
                 self._lose(error)
             if not self.connected:
                 self.dropped["midi_cues_unsent"] += 1

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
 from time import perf_counter
 
+from motivic_stream.midi.binding import Receiver
 from motivic_stream.sources.sink import Gate, Sink
 
 MAX_WAITING = 50_000
@@ -23,9 +23,13 @@ class Stamper:
 
     def __init__(self) -> None:
         self._last: float | None = None
+        self._has_deltas = False
 
     def stamp(self, delta: float, now: float) -> float:
-        t = now if self._last is None or delta <= 0 else self._last + delta * CATCH_UP
+        # From a driver that keeps time, 0 means at once: Windows gives it to a chord's notes.
+        self._has_deltas |= delta > 0
+        believed = self._has_deltas and delta >= 0
+        t = self._last + delta * CATCH_UP if believed and self._last is not None else now
         self._last = min(now, max(t, now - MAX_LAG_SECONDS))
         return self._last
 
@@ -39,14 +43,14 @@ class Inlet:
         self._waiting: deque[tuple[list[int], float, float]] = deque()
         self._woken, self._latest = False, 0.0
 
-    def receiver(self) -> Callable[[tuple[list[int], float], object], None]:
-        """An rtmidi callback, for one opening of one port."""
+    def receiver(self) -> Receiver:
+        """For one opening of one port."""
         stamper, dropped = Stamper(), self._sink.dropped
         # Made now, since the loop may be reading the counts when the thread first adds to one.
         dropped.update(input_overflow=0)
 
-        def receive(event: tuple[list[int], float], _: object) -> None:
-            (message, delta), now = event, perf_counter()
+        def receive(message: list[int], delta: float) -> None:
+            now = perf_counter()
             t = stamper.stamp(delta, now)
             if not self._gate.admits(message, now):
                 return

@@ -41,13 +41,13 @@ class Port:
             if not self.state.connected:
                 self._report(True, self._open(names, inlet), "")
             elif not self.system.is_open():
-                self.system.close_port()
                 raise MotivicError(f"lost the MIDI port {name!r}")
             elif better := self._better_fit(names):
-                self.system.close_port()
                 raise MotivicError(f"left the MIDI port {name!r} for {better!r}")
             self._others = set(names) - {self.state.name}
         except MotivicError as error:
+            if self.state.connected:
+                self.system.close_port()
             self._report(False, name, str(error))
 
     def _better_fit(self, names: list[str]) -> str | None:
@@ -63,15 +63,13 @@ class Port:
             if self.state.detail.startswith("lost"):
                 raise MotivicError(self.state.detail)
             if self.wanted is None:
-                raise MotivicError("no MIDI instrument is plugged in (for a DAW, use --virtual)")
+                raise MotivicError(f"no MIDI instrument is plugged in ({self.system.daw_hint})")
             raise MotivicError(f"no MIDI port is called {self.wanted!r} (see `motivic ports`)")
-        # Under JACK, a message that rtmidi ignores takes its share of the next one's delta with it.
-        self.system.client.ignore_types(sysex=False, timing=False, active_sense=False)
-        self.system.client.set_callback(inlet.receiver())
         if self._virtual:
             self.system.open_virtual(name)
         else:
             self.system.open(name)
+        self.system.listen(inlet.receiver())
         return name
 
     def _report(self, connected: bool, name: str, detail: str) -> None:
@@ -91,7 +89,9 @@ def find_ports(config: Config, virtual: Sequence[str]) -> Iterator[dict[str, lis
         for name, is_virtual in (named | dict.fromkeys(virtual, True) or {None: False}).items():
             port = Port(name or None, config.input.backend, virtual=is_virtual)
             stack.callback(port.system.close)
-            if not is_virtual:
+            if is_virtual:
+                port.system.check_virtual()
+            else:
                 port.find(port.system.names())
             source = config.name or (name if name != DEFAULT_VIRTUAL else None) or DEFAULT_SOURCE
             sources.setdefault(source, []).append(port)

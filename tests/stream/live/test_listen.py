@@ -160,7 +160,7 @@ def test_a_vague_name_lists_the_candidates(listen, plug_in, args):
     process = listen(*args)
     assert process.finish() == 1
     (line,) = process.err.splitlines()
-    assert "'Grand Piano:out', 'Toy Piano:out'" in line
+    assert '"Grand Piano:out", "Toy Piano:out"' in line
 
 
 def test_floods_lose_no_note_and_hide_no_silence(listen, plug_in, subscriber, config):

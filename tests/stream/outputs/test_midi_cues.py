@@ -11,16 +11,19 @@ from tests.servers import until, wait_for
 from tests.stream.samples import boundary, motive, played
 
 DESK = """
-import select, sys, rtmidi
-port = rtmidi.MidiIn(rtmidi.API_UNIX_JACK, name="Desk")
+import queue, select, sys
+from motivic_stream.midi.binding import Client
+port, heard = Client("in", "jack", "Desk"), queue.SimpleQueue()
+port.listen(lambda message, _: heard.put(bytes(message).hex()))
 if sys.argv[1:]:
-    port.open_port([sys.argv[1] in name for name in port.get_ports()].index(True))
+    port.open([sys.argv[1] in name for name in port.names()].index(True), "in")
 else:
-    port.open_virtual_port("cues in")
+    port.open_virtual("cues in")
 print("ready", flush=True)
 while not select.select([0], [], [], 0.005)[0]:
-    while got := port.get_message():
-        print(bytes(got[0]).hex(), flush=True)
+    while not heard.empty():
+        print(heard.get(), flush=True)
+port.stop_listening()
 port.delete()
 """
 RULES = (CueRule(on="phrase", note=0x24), CueRule(on="begun", note=0x27))

@@ -23,6 +23,13 @@ def test_a_delta_repeated_within_a_packet_does_not_reach_the_future():
     assert [stamper.stamp(2, now) for now in (10, 12, 12, 12)] == [10, 12, 12, 12]
 
 
+def test_a_chord_that_is_handed_over_late_keeps_the_drivers_time():
+    stamper = Stamper()
+    arrivals = [(0, 1), (0.5, 1.516), (0, 1.531), (0, 1.547), (0.5, 2.016)]
+    stamps = [stamper.stamp(delta, now) for delta, now in arrivals]
+    assert stamps == pytest.approx([1, 1.5, 1.5, 1.5, 2], abs=0.002)
+
+
 def test_a_driver_with_no_deltas_still_keeps_time():
     stamper = Stamper()
     assert [stamper.stamp(0, now) for now in (1, 1.1, 1.2)] == [1, 1.1, 1.2]
