@@ -1,37 +1,49 @@
 """Runs the event loop, and the tasks in it, so that they always stop when asked."""
 
 import asyncio
-import os
-import signal
 import sys
+import time
 from collections.abc import Coroutine, Iterable
 from contextlib import suppress
 from typing import Any
 
 from motivic_stream.outputs.log import LogWriter
+from motivic_stream.signals import on_stop
 
 SWITCH_SECONDS = 0.0005
 """How long a MIDI driver's thread may wait for the interpreter; Python's own default is 5 ms."""
 
 
+class Loop(asyncio.SelectorEventLoop):
+    """On Windows, aiomqtt cannot use the default loop, and asyncio's clock ticks each 15.6 ms."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._clock_resolution = time.get_clock_info("perf_counter").resolution
+        if sys.platform == "win32":
+            from motivic_stream.windows import sharpen_timers
+
+            sharpen_timers()
+
+    def time(self) -> float:
+        return time.perf_counter()
+
+
 def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
-    """Ctrl-C or SIGTERM cancels the work, which flushes as it unwinds. A second one ends it."""
+    """Ctrl-C, SIGTERM or a closed terminal cancels the work, which flushes as it unwinds."""
     sys.setswitchinterval(SWITCH_SECONDS)
-    # aiomqtt needs the selector loop, which is not the default on Windows.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+    with asyncio.Runner(loop_factory=Loop) as runner:
         loop = runner.get_loop()
         task = loop.create_task(_logged_aside(work))
-        asked: list[float] = []
+        stopping = False
 
-        def stop(number: int, _: object) -> None:
-            asked.append(loop.time())
-            if len(asked) == 1:
+        def stop() -> None:
+            nonlocal stopping
+            if not (stopping or task.done()):  # to cancel again would cut the flushing short
+                stopping = True
                 loop.call_soon_threadsafe(task.cancel)
-            elif asked[-1] - asked[0] > 0.25:  # a wrapper may pass one key press on twice
-                os._exit(128 + number)
 
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, stop)
+        on_stop(stop)
         with suppress(asyncio.CancelledError):
             loop.run_until_complete(task)
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from motivic.events import Cycle, Key, Variation
-from motivic.note import DRUM_CHANNEL
 from motivic.tonality import C_MAJOR, Tonality
 from motivic_stream.text import printable
 
@@ -28,8 +27,8 @@ INTERVALS = (
 NOTICEABLE_TEMPO = 1.15
 
 
-def note_names(pitches: Sequence[int], key: Tonality, channel: int = 1, limit: int = 16) -> str:
-    if channel == DRUM_CHANNEL:
+def note_names(pitches: Sequence[int], key: Tonality, drum: bool = False, limit: int = 16) -> str:
+    if drum:
         names = [PADS.get(pitch, f"pad-{pitch}") for pitch in pitches[:limit]]
     else:
         names = [key.spell(pitch) + str(key.octave(pitch)) for pitch in pitches[:limit]]

@@ -35,7 +35,7 @@ def test_every_name_means_its_pitch():
 
 
 def test_drums_have_pads_and_long_lists_are_cut():
-    assert note_names([36, 38, 81, 36], C_MAJOR, channel=10, limit=3) == "kick snare pad-81 ..."
+    assert note_names([36, 38, 81, 36], C_MAJOR, drum=True, limit=3) == "kick snare pad-81 ..."
 
 
 def test_times():

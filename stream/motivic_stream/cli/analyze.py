@@ -5,7 +5,7 @@ Prints a report of each file's motives and phrases, or with `--format jsonl` the
 status is 1.
 """
 
-import io
+import glob
 import logging
 import os
 import sys
@@ -36,7 +36,13 @@ BATCH = 512
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="MIDI files")
+    add(
+        "files",
+        nargs="+",
+        type=_matches,
+        metavar="FILE",
+        help="MIDI files, or a pattern like *.mid",
+    )
     add("--format", choices=("text", "jsonl"), default="text", help="a report, or every event")
     add("--all", action="store_true", help="cut no list in the report short")
     add(
@@ -55,18 +61,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    config, progress, failed = options.configure(args), Progress(len(args.files)), False
+    files = [path for matches in args.files for path in matches]
+    config, progress, failed = options.configure(args), Progress(len(files)), False
     themes = [read_theme(*named, config) for named in config.named_motives.items()]
     programme = read_programme(config.follow)
-    pictures = destinations(args.html, args.files, ".html")
-    marked = destinations(args.markers, args.files, ".marked.mid", config.follow)
+    pictures = destinations(args.html, files, ".html")
+    marked = destinations(args.markers, files, ".marked.mid", config.follow)
     if set(pictures.values()) & set(marked.values()):
         raise MotivicError("--html and --markers name the same file")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     streams, encoder = args.format == "jsonl", msgspec.json.Encoder()
     reports = not streams or pictures or marked
-    for index, path in enumerate(args.files):
+    for index, path in enumerate(files):
         kept: list[Event] = []
         try:
             for share, said in _analyse(path, config, themes, programme, args.metre):
@@ -90,6 +95,13 @@ def run(args: Namespace) -> int:
             failed = True
     progress.clear()
     return int(failed)
+
+
+def _matches(text: str) -> list[Path]:
+    """No shell on Windows expands `*` and `?`. Brackets are taken as part of a name."""
+    path = typed_path(text)
+    found = [] if os.path.lexists(path) else glob.glob(str(path).replace("[", "[[]"))  # noqa: PTH207
+    return sorted(map(Path, found)) or [path]
 
 
 def _analyse(

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from motivic_stream.console import prepare_streams
 from motivic_stream.errors import MotivicError
 from motivic_stream.text import printable
 
@@ -29,6 +30,7 @@ INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
 def main(argv: Sequence[str] | None = None) -> NoReturn:
+    prepare_streams()
     try:
         args = _parse(sys.argv[1:] if argv is None else argv)
         _log_to_stderr(args.verbose)
@@ -49,6 +51,9 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    for argument in argv:
+        if "\0" in argument:
+            raise MotivicError(f"{argument}: no path or name can hold a NUL")
     parser = argparse.ArgumentParser(
         prog="motivic",
         description="Hears phrases and returning motives in live MIDI, and publishes them.",

@@ -77,9 +77,9 @@ async def _local(settings: MqttSettings, embedded: EmbeddedSettings) -> AsyncIte
             if await _is_embedded(broker):
                 stack.callback(asyncio.create_task(stand_by()).cancel)
             log.info("a broker already answers at %s, so it is used", broker)
-        login = f" -u {username} -P PASSWORD" if password else ""
+        login = f' -u "{username}" -P PASSWORD' if password else ""
         log.info(
-            "to subscribe: mosquitto_sub -h %s -p %d%s -v -t 'motivic/#'", host, broker.port, login
+            'to subscribe: mosquitto_sub -h %s -p %d%s -v -t "motivic/#"', host, broker.port, login
         )
         yield broker
 

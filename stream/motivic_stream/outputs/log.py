@@ -6,7 +6,8 @@ import sys
 from contextlib import suppress
 from typing import Self
 
-from motivic_stream.outputs.terminal import FLUSH_SECONDS, MAX_WAITING, write_fully
+from motivic_stream.console import write_fully
+from motivic_stream.outputs.terminal import FLUSH_SECONDS, MAX_WAITING
 from motivic_stream.outputs.worker import Worker
 
 

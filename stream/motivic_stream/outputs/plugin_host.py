@@ -6,7 +6,6 @@ import inspect
 import io
 import multiprocessing
 import os
-import signal
 import sys
 import threading
 import time
@@ -16,12 +15,14 @@ from dataclasses import dataclass
 from importlib import metadata, util
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import cast, get_args, get_type_hints
+from typing import TextIO, cast, get_args, get_type_hints
 
 import msgspec
 
 from motivic import Event
+from motivic_stream.console import can_redraw, prepare_streams
 from motivic_stream.errors import MotivicError
+from motivic_stream.signals import leave_stopping_to
 
 ENTRY_POINTS = "motivic.plugins"
 DEFAULT_FUNCTION = "on_event"
@@ -50,20 +51,29 @@ class Handled:
 
 
 class Terminal(io.TextIOWrapper):
-    """Clears the rest of each line, where the live view may have drawn the tune."""
+    """A standard stream that raises nothing once it has gone: the last events are still to come."""
+
+    def __init__(self, stream: TextIO) -> None:
+        super().__init__(stream.buffer, stream.encoding, stream.errors)
+        self.reconfigure(line_buffering=bool(stream.line_buffering))
+        # The rest of each line is cleared, where the live view may have drawn the tune.
+        self._line_end = "\x1b[K\n" if can_redraw(stream.fileno()) else "\n"
 
     def write(self, text: str) -> int:
-        super().write(text.replace("\n", "\x1b[K\n"))
+        with contextlib.suppress(OSError):
+            super().write(text.replace("\n", self._line_end))
         return len(text)
 
+    def flush(self) -> None:
+        with contextlib.suppress(OSError):
+            super().flush()
 
-def serve(spec: str, parent: Connection) -> None:
-    # Ctrl-C and systemd signal every process; the parent ends this one after the last event.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: None)
+
+def serve(spec: str, parent: Connection, parent_pid: int) -> None:
+    leave_stopping_to(parent_pid)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    if sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
-        sys.stdout = Terminal(sys.stdout.buffer, sys.stdout.encoding, line_buffering=True)
+    prepare_streams()
+    sys.stdout, sys.stderr = Terminal(sys.stdout), Terminal(sys.stderr)
     try:
         handler = load(spec)
     except (MotivicError, SyntaxError) as error:

@@ -7,6 +7,7 @@ could not be stopped when it hangs, and would take the show with it when it cras
 import asyncio
 import logging
 import multiprocessing
+import os
 import sys
 import time
 from collections.abc import Sequence
@@ -111,7 +112,8 @@ class Plugin(Worker[tuple[float, Event]]):
         child, theirs = context.Pipe()
         with child:
             with theirs:
-                process = context.Process(target=plugin_host.serve, args=(self._spec, theirs))
+                arguments = self._spec, theirs, os.getpid()
+                process = context.Process(target=plugin_host.serve, args=arguments)
                 process.start()
                 self._process = process
             if self._finished:

@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import sys
 import time
 from collections import deque
 from collections.abc import Sequence
 
 from motivic import Event, events
 from motivic.tonality import Tonality
+from motivic_stream.console import can_redraw, write_fully
 from motivic_stream.outputs.worker import Worker
 from motivic_stream.text import printable
 from motivic_stream.wording import (
@@ -32,7 +32,7 @@ DIM, PLAIN, ERASE_BELOW, LINE_UP = "\x1b[2m", "\x1b[0m", "\r\x1b[J", "\x1b[A\r"
 COLOURS = tuple(f"\x1b[1;{code}m" for code in (34, 36, 35, 32, 33, 31))
 
 
-class TerminalView(Worker[Event]):
+class TerminalView(Worker[tuple[Event, bool]]):
     """Words and writes in a thread of its own, since a paused terminal or full pipe blocks."""
 
     OVERFLOW = "stalled"
@@ -40,20 +40,25 @@ class TerminalView(Worker[Event]):
     def __init__(self, descriptor: int = 1) -> None:
         super().__init__("terminal", limit=MAX_WAITING, grace=FLUSH_SECONDS)
         self._descriptor = descriptor
-        self._redraws = os.isatty(descriptor) and os.environ.get("TERM") != "dumb"
+        self._redraws = can_redraw(descriptor)
         self._coloured = self._redraws and not os.environ.get("NO_COLOR")
         self._tune: deque[events.Note] = deque(maxlen=TUNE_NOTES)
         self._keys: dict[str, events.Key] = {}
+        self._drums: dict[tuple[str, int], bool] = {}
+        """Whether each source's channel is a drum part, as its latest note said."""
         self._first_source: str | None = None
         self._several_sources = False
 
     def send(self, said: Sequence[Event]) -> None:
         for event in said:
-            if self._redraws and type(event) is events.Note and event.line == 0:
-                self._tune.append(event)
-                self._waiting.set()
+            if type(event) is events.Note:
+                self._drums[event.source, event.channel] = event.drum
+                if self._redraws and event.line == 0:
+                    self._tune.append(event)
+                    self._waiting.set()
             elif _is_shown(event):
-                self._put(event)
+                channel = event.channel if isinstance(event, events.Played) else 0
+                self._put((event, self._drums.get((event.source, channel), False)))
 
     def _work(self) -> None:
         closing = False
@@ -61,7 +66,7 @@ class TerminalView(Worker[Event]):
             self._waiting.wait()
             # Pausing first gathers a burst, and lets the loop publish before this thread works.
             time.sleep(REDRAW_SECONDS)
-            text = "".join(map(self._line, self._take(0)))
+            text = "".join(self._line(*cue) for cue in self._take(0))
             closing = self._finished
             if self._redraws:
                 text = ERASE_BELOW + text + ("" if closing else self._tune_line())
@@ -70,13 +75,13 @@ class TerminalView(Worker[Event]):
             except OSError:
                 self._count("closed")
 
-    def _line(self, event: Event) -> str:
+    def _line(self, event: Event, drum: bool) -> str:
         self._first_source = self._first_source or event.source
         self._several_sources |= event.source != self._first_source
         who = f"{printable(event.source)}  " if self._several_sources else ""
         if type(event) is events.Key:
             self._keys[event.source] = event
-        title, detail = _describe(event, tonality(self._keys.get(event.source)))
+        title, detail = _describe(event, tonality(self._keys.get(event.source)), drum)
         if isinstance(event, events.Played) and event.channel != 1:
             detail += f"  (channel {event.channel})"
         style = COLOURS[event.id % len(COLOURS)] if type(event) is events.Motive else DIM
@@ -87,19 +92,13 @@ class TerminalView(Worker[Event]):
         if not (tune := self._tune.copy()):
             return ""
         channel, key = tune[-1].channel, tonality(self._keys.get(tune[-1].source))
-        names = note_names([note.pitch for note in tune if note.channel == channel], key, channel)
+        pitches = [note.pitch for note in tune if note.channel == channel]
+        names = note_names(pitches, key, tune[-1].drum)
         line = f"{clock(tune[-1].t):>8}  {names}"[: shutil.get_terminal_size().columns - 1]
         return f"\n{self._styled(line, DIM)}{LINE_UP}"
 
     def _styled(self, text: str, style: str) -> str:
         return f"{style}{text}{PLAIN}" if self._coloured else text
-
-
-def write_fully(descriptor: int, text: str) -> None:
-    """Not through sys.stdout or sys.stderr: a write stuck there would hold its lock at exit."""
-    data = text.encode(sys.stdout.encoding, "replace")
-    while data:
-        data = data[os.write(descriptor, data) :]
 
 
 def _is_shown(event: Event) -> bool:
@@ -113,13 +112,13 @@ def _is_shown(event: Event) -> bool:
     )
 
 
-def _describe(event: Event, key: Tonality) -> tuple[str, str]:
+def _describe(event: Event, key: Tonality, drum: bool) -> tuple[str, str]:
     match event:
         case events.Boundary():
-            return "Phrase", f"begins on {note_names([event.pitch], key, event.channel)}"
+            return "Phrase", f"begins on {note_names([event.pitch], key, drum)}"
         case events.Motive():
             news = "discovered" if event.phase == "discovered" else counted(event.count, "time")
-            names = note_names([pitch for _, pitch in event.notes], key, event.channel, limit=8)
+            names = note_names([pitch for _, pitch in event.notes], key, drum, limit=8)
             detail = f"{news:<10}  {names}  {changes(event.variation)}"
             return motive_title(event.id, event.name), detail.rstrip()
         case events.Section():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from motivic import Event, events
 from motivic.events import NoteName, Occurrence, RankedMotive, Variation
 from motivic.tonality import Tonality
-from motivic_stream.wording import letters, tonality
+from motivic_stream.wording import letters, note_names, tonality
 
 KEY_DELAY = 3.0
 """Seconds by which a `key` event is taken to lag the music."""
@@ -54,6 +54,13 @@ class Piece:
         """The first key stands for the time before it too."""
         number = bisect_right(self.keys, t + KEY_DELAY, key=lambda key: key.t)
         return tonality(self.keys[max(0, number - 1)] if self.keys else None)
+
+    def spell(self, notes: Occurrence, channel: int, t: float, limit: int) -> str:
+        """Their names in the key at that time or, if they are a drum's, their pads."""
+        drum = any(
+            n.drum for name in notes[:1] for n in self._notes.get(name, ()) if n.channel == channel
+        )
+        return note_names([pitch for _, pitch in notes], self.key_at(t), drum, limit)
 
     def form(self) -> list[Part]:
         """The statements of its sections, with hindsight, lettered as they first come."""

@@ -8,7 +8,7 @@ from statistics import quantiles
 from motivic import events
 from motivic_stream.reports.piece import Piece
 from motivic_stream.text import printable
-from motivic_stream.wording import changes, clock, counted, cycle_size, motive_title, note_names
+from motivic_stream.wording import changes, clock, counted, cycle_size, motive_title
 
 MAP_COLUMNS = 64
 MOTIVES_SHOWN, HEARINGS_SHOWN, OSTINATOS_SHOWN, MARKERS_SHOWN = 12, 8, 8, 40
@@ -114,8 +114,7 @@ def _motives(piece: Piece, everything: bool) -> Iterator[str]:
         )
         yield f"\n  {motive_title(motive.id, motive.name)}: {size}, heard {times}"
         for hearing in hearings[: None if everything else HEARINGS_SHOWN]:
-            pitches = [pitch for _, pitch in piece.tune(motive, hearing)]
-            names = note_names(pitches, piece.key_at(hearing.start), hearing.channel, 8)
+            names = piece.spell(piece.tune(motive, hearing), hearing.channel, hearing.start, 8)
             remarks = [changes(hearing.variation)]
             if len(piece.channels) > 1:
                 remarks.append(f"channel {hearing.channel}")
@@ -137,8 +136,8 @@ def _ostinatos(piece: Piece, everything: bool) -> Iterator[str]:
     for cycle in sorted(shown, key=lambda cycle: cycle.t):
         size = f"{counted(cycle.rounds, 'round')} of {cycle_size(cycle)}"
         where = f", channel {cycle.channel}" if len(piece.channels) > 1 else ""
-        pitches, key = [pitch for _, pitch in cycle.notes], piece.key_at(cycle.t - cycle.seconds)
-        names = " ".join(cycle.chords) or note_names(pitches, key, cycle.channel, 8)
+        start = cycle.t - cycle.seconds
+        names = " ".join(cycle.chords) or piece.spell(cycle.notes, cycle.channel, start, 8)
         yield f"  until {clock(cycle.t)}: {size}{where}  {names}".rstrip()
 
 
@@ -149,8 +148,8 @@ def _phrases(piece: Piece, everything: bool) -> Iterator[str]:
         times = [f"{clock(phrase[0].onset):>9}" for phrase in phrases]
         if everything or len(phrases) <= PHRASES_SPELT_OUT:
             for time, phrase in zip(times, phrases, strict=True):
-                pitches, key = [note.pitch for note in phrase], piece.key_at(phrase[0].onset)
-                yield f"  {time}  {note_names(pitches, key, channel, PHRASE_NOTES)}"
+                notes = tuple((note.onset, note.pitch) for note in phrase)
+                yield f"  {time}  {piece.spell(notes, channel, phrase[0].onset, PHRASE_NOTES)}"
         else:
             for at in range(0, len(times), TIMES_A_LINE):
                 yield "  " + "".join(times[at : at + TIMES_A_LINE])

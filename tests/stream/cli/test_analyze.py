@@ -11,6 +11,7 @@ from motivic_stream import demo
 from motivic_stream.cli.options import configure
 from tests.pianist import write_midi
 from tests.servers import MOTIVIC
+from tests.stream.samples import played
 
 
 @pytest.fixture
@@ -111,3 +112,23 @@ def test_a_tilde_that_the_shell_left_is_the_home_folder(song, tmp_path, monkeypa
 def test_metre_brings_the_beat_dimension_with_it():
     assert "beat" not in configure(Namespace(config=None, metre=False)).miner.dimensions
     assert "beat" in configure(Namespace(config=None, metre=True)).miner.dimensions
+
+
+def test_a_pattern_is_expanded_where_no_shell_has_done_it(tmp_path):
+    (folder := tmp_path / "takes [old]").mkdir()
+    for name in ("b.mid", "a.mid", "c.kar"):
+        write_midi(folder / name, played())
+    done = analyze("--format", "jsonl", folder / "*.mid", folder / "*.midi")
+    said = map(json.loads, done.stdout.splitlines())
+    assert [event["source"] for event in said if event["type"] == "summary"] == ["a", "b"]
+    assert done.returncode == 1 and "*.midi" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["analyze", "patterns"])
+def test_pads_are_named_on_any_drum_channel(motivic, tmp_path, command):
+    fill = [(pad, 0.25) for pad in (36, 38, 36, 36, 45, 38, 43, 49)]
+    path = write_midi(tmp_path / "fill.mid", played((0, 0, 0, 0), fill, channel=2))
+    drums, pitched = motivic(command, path, "--config", "drums"), motivic(command, path)
+    assert drums.finish() == pitched.finish() == 0
+    assert "kick snare kick kick tom" in drums.out and "D2" not in drums.out
+    assert "C2 D2 C2" in pitched.out and "kick" not in pitched.out

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -41,6 +42,8 @@ def test_no_command_lists_them(capsys):
         (["analyze", "a.mid", "--motive", "x=~no-such-user/x.mid"], "No such file"),
         (["listen", "--monitor", "Piano"], "put --monitor after it"),
         (["listen", "--forwarded", "--name", "room1"], "--forwarded SOURCE"),
+        (["analyze", "a\0.mid"], "NUL"),
+        (["replay", "a.mid", "--record", "a\0"], "NUL"),
         (["forward"], "--broker"),
     ],
 )
@@ -61,6 +64,26 @@ def test_a_closed_pipe_is_no_error(tmp_path):
     assert process.returncode == BROKEN_PIPE
 
 
+@pytest.mark.parametrize("closed", [">&-", "2>&-", "<&- >&- 2>&-"])
+def test_closed_streams_stop_nothing(tmp_path, mosquitto, closed):
+    write_midi(tmp_path / "a.mid", tune())
+    (tmp_path / "p.py").write_text("def on_event(event): print(event); open(event.type, 'w')")
+    for command in (
+        "analyze a.mid --format jsonl",
+        f"replay a.mid --speed inf --plugin p.py --broker {mosquitto.url}",
+    ):
+        shell = ["sh", "-c", f'"$@" {command} {closed}', "sh", *MOTIVIC]
+        done = subprocess.run(shell, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0 and "Traceback" not in done.stderr
+    assert (tmp_path / "summary").exists()
+
+
+def test_a_letter_that_the_output_cannot_hold_is_replaced(tmp_path):
+    command = [*MOTIVIC, "analyze", write_midi(tmp_path / "Dvořák.mid", tune())]
+    said = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert said.decode("cp1252").startswith("Dvo?ák")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full")
 def test_a_full_disk_is_one_line(tmp_path):
     command = [*MOTIVIC, "analyze", write_midi(tmp_path / "a.mid", tune())]
@@ -73,4 +96,6 @@ def test_a_full_disk_is_one_line(tmp_path):
 def test_reading_the_configuration_loads_no_network_library():
     code = "import sys, motivic_stream.cli, motivic_stream.config; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"asyncio", "aiomqtt", "amqtt", "aiohttp", "rtmidi", "ssl"} & set(loaded)
+    assert not {"asyncio", "aiomqtt", "amqtt", "aiohttp", "rtmidi", "supriya_midi", "ssl"} & set(
+        loaded
+    )

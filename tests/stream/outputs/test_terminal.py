@@ -34,6 +34,13 @@ def test_a_pipe_gets_a_plain_line_for_each_cue_and_nothing_for_the_rest():
     )
 
 
+def test_pads_are_named_on_whichever_channel_is_a_drum_part_at_the_time():
+    said = []
+    for channel, drum in ((3, True), (10, False), (3, False)):
+        said += [note(38, channel=channel, drum=drum), boundary(pitch=38, channel=channel)]
+    assert [line.split()[4] for line in shown(said).splitlines()] == ["snare", "D2", "D2"]
+
+
 def test_names_stay_text_and_sources_are_told_apart():
     text = shown([boundary(), motive("discovered", name="a\x1b[2J", source="b\nc")])
     assert "\x1b" not in text

@@ -44,7 +44,7 @@ export function drawRoll(surface, seen, view) {
     if (span.lane < LANES) drawSpan(plot, span);
     if (span.open) drawExpected(plot, span);
   }
-  drawOctaves(plot);
+  if (!seen.notes.length || seen.notes.some((note) => !note.drum)) drawOctaves(plot);
   if (view.now !== undefined) drawPlayhead(plot);
 }
 

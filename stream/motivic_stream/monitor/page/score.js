@@ -94,9 +94,10 @@ export class Score {
     return { notes: pick(notes), marks: pick(marks), deltas: pick(deltas), spans: pick(spans) };
   }
 
-  #addNote({ channel, line, onset, pitch, velocity }) {
+  #addNote({ channel, line, onset, pitch, velocity, drum }) {
     // `next` is when the tune moves on, though the pedal may keep this note sounding.
-    const note = { start: onset, next: Infinity, end: Infinity, pitch, line, velocity, span: null };
+    const times = { start: onset, next: Infinity, end: Infinity };
+    const note = { ...times, pitch, line, velocity, drum, span: null };
     this.notes.set(noteKey(channel, onset, pitch), note);
     if (line !== 0) return;
     if (this.#tunes.has(channel)) this.#tunes.get(channel).next = onset;
