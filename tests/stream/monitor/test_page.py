@@ -14,7 +14,7 @@ from motivic_stream.state import Health, Input
 from tests.browser import ThreadedMonitor, pixels_of
 from tests.pianist import write_midi
 from tests.servers import PATIENCE, wait_for
-from tests.stream.samples import NOW, WHO, boundary, motive, note
+from tests.stream.samples import NOW, WHO, boundary, motive, note, played
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -200,3 +200,15 @@ def test_the_picture_needs_no_other_file(page, motivic, tmp_path):
     assert pixels_of(page, "#form", colour) > 100
     wait_for(lambda: pixels_of(page, ".system canvas", colour) > 100)
     assert [url for url in page.requested if not url.startswith("data:")] == [picture.as_uri()]
+
+
+@pytest.mark.parametrize(("profile", "labelled"), [("solo", True), ("drums", False)])
+def test_pads_get_no_octave_labels(page, motivic, tmp_path, profile, labelled):
+    piece, picture = write_midi(tmp_path / "a.mid", played()), tmp_path / "a.html"
+    assert motivic("analyze", piece, "--config", profile, "--html", picture).finish() == 0
+    page.add_init_script(
+        "window.texts = []; CanvasRenderingContext2D.prototype.fillText = (t) => texts.push(t);"
+    )
+    page.goto(picture.as_uri())
+    texts = wait_for(lambda: page.evaluate("texts"))
+    assert ("C4" in texts) == labelled
