@@ -42,6 +42,7 @@ class Pattern(msgspec.Struct, frozen=True, omit_defaults=True):
     key: Tonality
     """As it was known at the end of the first occurrence."""
     cyclic: bool = False
+    drum: bool = False
 
 
 def closed_patterns(
@@ -118,9 +119,11 @@ def listed(node: Node, memory: Memory) -> Pattern:
             route.append(route[-1] - stride(memory, end - last + route[-1], prefix, step))
         route += range(route[-1] - 1, route[-1] - 1 - lead, -1)
         names = tuple([(notes[i].onset, notes[i].pitch) for i in reversed(route)])
-        occurrences.append((names, notes[last].key))
-    in_order, keys = zip(*sorted(occurrences), strict=True)
-    return Pattern((*[{} for _ in range(lead)], *map(dict, steps)), in_order, keys[0])
+        occurrences.append((names, notes[last].key, notes[last].drum))
+    in_order, keys, drums = zip(*sorted(occurrences), strict=True)
+    return Pattern(
+        (*[{} for _ in range(lead)], *map(dict, steps)), in_order, keys[0], drum=drums[0]
+    )
 
 
 def stride(memory: Memory, place: int, prefix: Node, step: Description) -> int:
@@ -137,4 +140,6 @@ def listed_cycle(cycle: Cycle, line: Line) -> Pattern:
     steps = [note.description for note in notes]
     model = [reduce(common, steps[phase :: cycle.period]) for phase in range(cycle.period)]
     names = tuple([(note.onset, note.pitch) for note in notes])
-    return Pattern(tuple(map(dict, model)), (names,), notes[-1].key, cyclic=True)
+    return Pattern(
+        tuple(map(dict, model)), (names,), notes[-1].key, cyclic=True, drum=notes[0].drum
+    )

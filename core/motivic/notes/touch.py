@@ -14,7 +14,7 @@ SOFT, SOFT_SHARE, FAINT, FAINT_SHARE = 32, 0.4, 20, 0.27
 """A soft note has at most this velocity and this share of the usual, and likewise a faint one."""
 JOINED, HABIT = 0.008, 30.0
 """A note that is joined to both its neighbours within so many seconds, and is brief, was only
-passed through. For so many seconds after one, a joined note waits to show that it is not another."""
+passed through. For so many seconds after one, a joined note waits to show that it is none."""
 CUT_GAP, CUT_SHARE, GAPS, CUT_ACCENT = 0.02, 0.7, 6, 8
 """A repeat is a cut if the gap before it is under so many seconds, and under this share of each of
 so many others, and if it is at most so much louder. So in legato, every repeat is believed."""

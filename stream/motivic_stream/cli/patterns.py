@@ -6,8 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from motivic.events import NoteName
-from motivic.patterns import DEFAULT_DIMENSIONS, DIMENSION_NAMES, Pattern, closed_patterns, lines_of
+from motivic.patterns import DEFAULT_DIMENSIONS, DIMENSION_NAMES, Pattern, closed_patterns
 from motivic_stream.cli import options
 from motivic_stream.config import load_config
 from motivic_stream.errors import MotivicError
@@ -39,8 +38,6 @@ def run(args: Namespace) -> int:
     dimensions = args.dimensions.replace(",", " ").split()
     if "beat" in dimensions and not args.metre:
         raise MotivicError("the dimension beat needs --metre, to trust the file's bar lines")
-    lines = lines_of(messages, config) if args.format == "text" else []
-    pads = {(note.onset, note.pitch) for line in lines for note in line if note.drum}
     try:
         for pattern in closed_patterns(
             messages, config, dimensions, cycles=args.cycles, ornaments=args.ornaments
@@ -48,17 +45,17 @@ def run(args: Namespace) -> int:
             if args.format == "jsonl":
                 sys.stdout.buffer.write(msgspec.json.encode(pattern) + b"\n")
             else:
-                print(_describe(pattern, pads))
+                print(_describe(pattern))
     except ValueError as error:
         raise MotivicError(f"{args.file}: {error}") from None
     return 0
 
 
-def _describe(pattern: Pattern, pads: set[NoteName]) -> str:
+def _describe(pattern: Pattern) -> str:
     first, count = pattern.occurrences[0], len(pattern.occurrences)
     times = " ".join(clock(notes[0][0]) for notes in pattern.occurrences[:TIMES_SHOWN])
     kind = f", in rounds of {len(pattern.description)}" if pattern.cyclic else ""
-    names = note_names([pitch for _, pitch in first], pattern.key, pads.issuperset(first))
+    names = note_names([pitch for _, pitch in first], pattern.key, pattern.drum)
     lines = [
         f"{names}  ({counted(len(first), 'note')}{kind})",
         f"  {counted(count, 'time')}: {times}{' ...' if count > TIMES_SHOWN else ''}",

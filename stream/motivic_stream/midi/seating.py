@@ -42,8 +42,8 @@ class Seating:
         if message[0] >= codes.SYSEX or len(message) < 2:
             return [message]
         key = instrument, (channel := message[0] & 0xF)
-        if key in self._seats:
-            return [on_channel(self._seats[key], message)]
+        if (seat := self._seats.get(key)) is not None:
+            return [message if seat == channel else on_channel(seat, message)]
         panel = self._panels.setdefault(key, Panel())
         if not is_a_note(message):
             panel.take(bytes(message))

@@ -97,19 +97,19 @@ class Piece:
         return tuple(name for name, line in lines.items() if line == lead) or hearing.notes
 
     def phrases(self) -> dict[tuple[int, int], list[list[events.Note]]]:
-        """For each channel and line, its notes, cut at the summary's boundaries."""
-        kept = set(self.summary.boundaries)
+        """For each channel and line, its notes, cut at its boundaries as revised."""
         starts: set[tuple[int, int | None, NoteName]] = set()
         for event in self.events:
             if type(event) is events.Boundary and event.level == "phrase":
                 starts.add((event.channel, event.line, (event.onset, event.pitch)))
             elif type(event) is events.Revision:
                 starts.update((event.channel, event.line, name) for name in event.added)
+                starts -= {(event.channel, event.line, name) for name in event.removed}
         found: dict[tuple[int, int], list[list[events.Note]]] = {}
         for note in self.events:
             if type(note) is events.Note and note.line is not None:
                 player, name = (note.channel, note.line), (note.onset, note.pitch)
-                if name in kept and (*player, name) in starts:
+                if (*player, name) in starts:
                     found.setdefault(player, []).append([])
                 if player in found:
                     found[player][-1].append(note)

@@ -2,9 +2,11 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Hashable
 from time import perf_counter
 
 from motivic_stream.midi.binding import Receiver
+from motivic_stream.midi.seating import Seating
 from motivic_stream.sources.sink import Gate, Sink
 
 MAX_WAITING = 50_000
@@ -40,10 +42,11 @@ class Inlet:
     def __init__(self, sink: Sink, max_rate: int) -> None:
         self._sink, self._gate = sink, Gate(max_rate, sink.dropped)
         self._loop, self._start = asyncio.get_running_loop(), perf_counter()
-        self._waiting: deque[tuple[list[int], float, float]] = deque()
+        self._waiting: deque[tuple[Hashable, list[int], float, float]] = deque()
+        self._seating = Seating()
         self._woken, self._latest = False, 0.0
 
-    def receiver(self) -> Receiver:
+    def receiver(self, port: Hashable) -> Receiver:
         """For one opening of one port."""
         stamper, dropped = Stamper(), self._sink.dropped
         # Made now, since the loop may be reading the counts when the thread first adds to one.
@@ -57,7 +60,7 @@ class Inlet:
             if len(self._waiting) >= MAX_WAITING:
                 dropped["input_overflow"] += 1
             else:
-                self._waiting.append((message, t - self._start, now))
+                self._waiting.append((port, message, t - self._start, now))
                 if not self._woken:
                     self._woken = True
                     self._loop.call_soon_threadsafe(self._take_batch)
@@ -66,9 +69,10 @@ class Inlet:
 
     def drain(self, count: int = MAX_WAITING) -> None:
         for _ in range(min(count, len(self._waiting))):
-            message, t, arrived = self._waiting.popleft()
+            port, message, t, arrived = self._waiting.popleft()
             self._latest = max(self._latest, round(t, 4))
-            self._sink.feed(message, self._latest, arrived)
+            for routed in self._seating.route(port, message):
+                self._sink.feed(routed, self._latest, arrived)
 
     def _take_batch(self) -> None:
         self.drain(BATCH)

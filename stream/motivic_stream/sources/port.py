@@ -69,7 +69,7 @@ class Port:
             self.system.open_virtual(name)
         else:
             self.system.open(name)
-        self.system.listen(inlet.receiver())
+        self.system.listen(inlet.receiver(self))
         return name
 
     def _report(self, connected: bool, name: str, detail: str) -> None:

@@ -143,7 +143,8 @@ def test_several_ports_are_several_sources(listen, plug_in, subscriber):
 def test_ports_under_one_name_are_one_source(listen, plug_in, subscriber):
     keys, guitar = plug_in("Keys"), plug_in("Guitar")
     listen("Keys", "Guitar", "--name", "band")
-    assert hear(subscriber, keys, 60, "band")["run"] == hear(subscriber, guitar, 62, "band")["run"]
+    first, second = hear(subscriber, keys, 60, "band"), hear(subscriber, guitar, 62, "band")
+    assert (first["run"], first["channel"], second["channel"]) == (second["run"], 1, 2)
 
 
 def test_a_daw_sends_to_the_virtual_port(listen, plug_in, subscriber):

@@ -43,11 +43,11 @@ export class Score {
         break;
       }
       case "boundary":
-        if (!line) this.mark(event.level, [onset, pitch], event.strength);
+        if (!line) this.mark(event.level, [onset, pitch], event.strength, channel);
         break;
       case "revision":
-        for (const note of event.removed) this.marks.delete(`phrase ${note}`);
-        if (!line) for (const note of event.added) this.mark("phrase", note, 0.5);
+        for (const note of event.removed) this.marks.delete(`phrase ${note} ${channel}`);
+        if (!line) for (const note of event.added) this.mark("phrase", note, 0.5, channel);
         break;
       case "motive":
         this.#addMotive(event);
@@ -64,8 +64,9 @@ export class Score {
     }
   }
 
-  mark(level, note, strength) {
-    this.marks.set(`${level} ${note}`, { start: note[0], end: note[0], level, strength });
+  mark(level, note, strength, channel) {
+    const mark = { start: note[0], end: note[0], level, strength };
+    this.marks.set(`${level} ${note} ${channel}`, mark);
   }
 
   /** Ends all that is under way, as when the source has gone. */
