@@ -21,6 +21,7 @@ from motivic.lines import Lines
 from motivic.miner import Miner
 from motivic.miner.stage import Patterns
 from motivic.motives import Library, Motives
+from motivic.notes import Channels
 from motivic.ostinatos import Ostinatos
 from motivic.phrases import Phrases, PhraseSettings
 from motivic.pipeline import Pipeline
@@ -51,20 +52,26 @@ class Analyzer:
         self.source, self.run = source, run
         self.dropped: Counter[str] = Counter()
         """All that was ignored or cut, by cause."""
-        self._config = config = config or Config()
+        self._config = config or Config()
         self._collector = collector or Collector(LIVE_SUMMARY)
         self._said: list[Event] = []
-        self._seq = 0
+        self._channels = Channels(self._config.notes)
+        self._programme = Programme()
+        self._before_resets: deque[Catalog] = deque(maxlen=UNDOABLE)
+        self._last_kept_motive = self._last_kept_section = 0
+        """Later ids are visitors'."""
+        self._begin()
+
+    def _begin(self) -> None:
+        config, self._seq = self._config, 0
         self._library = Library(config.motives, self._said.append)
         self._repertoire = Repertoire(config.motives.frozen, keep=bool(config.idle_reset))
-        self._before_resets: deque[Catalog] = deque(maxlen=UNDOABLE)
-        self._programme = Programme()
         self._follower = Follower(self._programme, self._said.append)
         """Kept through an idle reset, which a long rest or a wait for the entry may bring."""
         self._cues = Cues(config.motives, self.dropped)
         self._clock = Clock(self._said.append)
-        stages = self._new_stages()
-        self._pipeline = Pipeline(config, stages, self._said.append, self.dropped, self._clock.feed)
+        stages, emit, system = self._new_stages(), self._said.append, self._clock.feed
+        self._pipeline = Pipeline(config, stages, emit, self.dropped, system, self._channels)
 
     def _new_stages(self) -> Sequence[Stage]:
         """The stages, in the order that a moment passes through them."""
@@ -141,11 +148,15 @@ class Analyzer:
         self._said.append(summary)
         return said + self._flush()
 
-    def break_off(self) -> list[Event]:
-        """After an exception, close the open cues without relying on any stage."""
+    def restart(self, run: str) -> list[Event]:
+        """After an exception, close the open cues, and go on as a new run with what was learnt."""
         said = self._flush()
         self._said += self._cues.closing(self._pipeline.now)
-        return said + self._flush()
+        said += self._flush()
+        catalog, self.run = self.catalog(), run
+        self._begin()
+        self._bring_back(catalog)
+        return said
 
     def release_all(self, t: float) -> list[Event]:
         """End every sounding note, as when the input is lost."""
@@ -186,7 +197,13 @@ class Analyzer:
 
     def restore(self, catalog: Catalog) -> None:
         """Take over an earlier run's catalog, before any note and before `teach`."""
-        self._library.restore(catalog, keep=bool(self._config.idle_reset))
+        if self._config.idle_reset:
+            self._last_kept_motive = max([each.id for each in catalog.motives], default=0)
+            self._last_kept_section = max([each.id for each in catalog.sections], default=0)
+        self._bring_back(catalog)
+
+    def _bring_back(self, catalog: Catalog) -> None:
+        self._library.restore(catalog, self._last_kept_motive)
         self._repertoire.restore(catalog.sections, catalog.next_section_id)
 
     def _obey(self, command: Command) -> None:
@@ -201,14 +218,14 @@ class Analyzer:
             case Undo():
                 if not self._before_resets:
                     raise ValueError("there is no reset to undo")
-                self.restore(self._before_resets.pop())
+                self._bring_back(self._before_resets.pop())
             case Sensitivity(value=value):  # which a later reset must keep
                 self._config = replace(self._config, phrases=PhraseSettings(sensitivity=value))
 
     def _start_afresh(self, *, even_kept: bool) -> None:
         self._pipeline.close()
         self._library.forget_unnamed(self._pipeline.now, even_kept=even_kept)
-        self._repertoire.forget_unnamed(even_kept=even_kept)
+        self._repertoire.forget_unnamed(0 if even_kept else self._last_kept_section)
         self._pipeline.use(self._new_stages())
 
     def _flush(self) -> list[Event]:

@@ -26,6 +26,8 @@ class Note:
     velocity: int
     channel: int
     drum: bool = False
+    restruck: bool = False
+    """Whether its key was still down from the note before."""
     roll: float = 0.0
     """In a rolled chord, the seconds from its onset to that of the top note."""
     beat: int | None = None

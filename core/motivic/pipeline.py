@@ -8,7 +8,7 @@ from motivic.config import Config
 from motivic.events import Emit
 from motivic.moment import Moment
 from motivic.note import Note
-from motivic.notes import Keyboard, Kits, Receiver, Strokes, Zones
+from motivic.notes import Channels, Keyboard, Receiver, Strokes
 from motivic.stage import Stage
 
 
@@ -22,14 +22,15 @@ class Pipeline:
         emit: Emit,
         dropped: Counter[str],
         system: Callable[[Sequence[int], float], None] = lambda message, t: None,
+        channels: Channels | None = None,
     ) -> None:
         """`system` takes the system messages, such as MIDI clock."""
         self.now = self._played = 0.0
-        window, channels = config.lines.chord_window, config.lines.channels
-        self._strokes = Strokes(window, channels, self._hear, emit, dropped)
-        zones, kits = Zones(config.notes), Kits(config.notes.drum_channels)
-        self.keyboard = Keyboard(config.notes, zones, kits, self._strike, self._release, dropped)
-        self._receiver = Receiver(self.keyboard, zones, kits, system, dropped)
+        window, heard = config.lines.chord_window, config.lines.channels
+        self._strokes = Strokes(window, heard, self._hear, emit, dropped)
+        channels = channels or Channels(config.notes)
+        self.keyboard = Keyboard(config.notes, channels, self._strike, self._release, dropped)
+        self._receiver = Receiver(self.keyboard, channels, system, dropped)
         self.use(stages)
 
     def use(self, stages: Sequence[Stage]) -> None:

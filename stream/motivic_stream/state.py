@@ -1,5 +1,6 @@
 """What is true now of a source: retained, unlike events, at `motivic/<source>/<topic>`."""
 
+import os
 from typing import TypeAlias
 
 import msgspec
@@ -48,3 +49,7 @@ def encode_state(state: State) -> bytes:
     if isinstance(state, Catalog):
         state = replace(state, sections=tuple([replace(s, notes=()) for s in state.sections]))
     return msgspec.json.encode(state)
+
+
+def new_run() -> str:
+    return os.urandom(4).hex()

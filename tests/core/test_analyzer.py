@@ -7,6 +7,7 @@ from motivic import Analyzer, Collector, Config, events
 from motivic.descriptions import DIMENSION_NAMES
 from motivic.lines import LineSettings
 from motivic.miner import MinerSettings
+from motivic.notes import NoteSettings
 from tests.benchmarks import music
 from tests.benchmarks.corpus import analyse, messages, perform
 from tests.core.motives.playing import MOTIVE, among, cues
@@ -51,7 +52,9 @@ def test_no_sequence_of_messages_makes_the_core_raise(seed):
         dimensions=tuple(rng.sample(DIMENSION_NAMES, rng.randint(1, 6))), window=256
     )
     lines = LineSettings(chord_window=rng.choice([0, 0.035]))
-    analyzer = Analyzer(Config(miner=miner if seed % 2 else MinerSettings(window=256), lines=lines))
+    notes = NoteSettings(one_player=seed % 3 == 0)
+    miner = miner if seed % 2 else MinerSettings(window=256)
+    analyzer = Analyzer(Config(notes=notes, lines=lines, miner=miner))
     channels, pitches = rng.sample(range(16), rng.choice([1, 2, 16])), rng.sample(range(128), 4)
     figure, said = [], []
     while len(said) < 4000:
@@ -64,6 +67,9 @@ def test_no_sequence_of_messages_makes_the_core_raise(seed):
                             rng.randbytes(rng.randint(0, 4)),
                             (0xB0 | rng.choice(channels), rng.choice([64, 66, 123]), 127 * (i % 2)),
                             *[(0x90 | rng.choice(channels), rng.choice(pitches), 90)] * 6,
+                            (0xE0 | rng.choice(channels), 0, rng.choice([0, 64, 96])),
+                            (0xB0 | rng.choice(channels), 0, rng.choice([120, 121])),
+                            (0xC0 | rng.choice(channels), 0),
                             (0x80 | rng.choice(channels), rng.choice(pitches), 0),
                         ]
                     ),

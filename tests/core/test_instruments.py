@@ -1,6 +1,7 @@
 """Whatever an instrument does to a tune, the same motive and the same phrases are heard."""
 
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -20,8 +21,8 @@ def hear(timed, config=None):
 
 def gist(said):
     cues = [(e.phase, e.line, len(e.notes + e.expected)) for e in said if e.type == "motive"]
-    phrases = sum(e.type == "boundary" and e.level == "phrase" for e in said)
-    return cues, phrases, [pitch for _, pitch in said[-1].boundaries]
+    melody = [e.pitch for e in said if e.type == "note" and e.line == 0]
+    return cues, melody, sum(e.type == "silence" for e in said)
 
 
 @pytest.mark.parametrize("seed", [4, 7, 9])
@@ -29,9 +30,14 @@ def gist(said):
 def test_the_cues_are_those_of_the_clean_tune(fault, seed):
     notes = instruments.piece(seed)
     config = Config(notes=NoteSettings(one_player=fault is instruments.strings))
-    clean = gist(hear(instruments.timed(notes)))
-    assert [phase for phase, *_ in clean[0]] == ["discovered", "begun", "completed"]
-    assert gist(hear(fault(notes, random.Random(seed)), config)) == clean
+    clean, faulty = hear(instruments.timed(notes)), hear(fault(notes, random.Random(seed)), config)
+    cues, melody, silences = gist(faulty)
+    assert [phase for phase, *_ in cues] == ["discovered", "begun", "completed"]
+    assert (cues, melody[fault is instruments.drone :], silences) == gist(clean)
+    starts = [onset for onset, _ in faulty[-1].boundaries]
+    after_rests = [b[0] for a, b in pairwise([[-9, 0], *notes]) if b[0] - a[0] - a[1] > 0.5]
+    assert all(any(abs(start - onset) < 0.02 for start in starts) for onset in after_rests)
+    assert len(starts) <= len(clean[-1].boundaries) + 1
 
 
 @pytest.mark.parametrize("down", [False, True])
@@ -94,3 +100,27 @@ def test_one_players_revision_leaves_anothers_boundary_in_unison():
     assert collector.summary(2, 2, 1).boundaries == ((1, 60),)
     collector.add(events.Revision(t=2, channel=2, line=0, added=(), removed=((1, 60),), reason=""))
     assert collector.summary(2, 2, 1).boundaries == ((1, 60),)
+
+
+def test_tight_repeats_are_believed_if_they_overlap_or_go_on():
+    lead = [[k / 4, 0.2, 60 + k, 80] for k in range(5)]
+    overlapping = [[2 + k / 4, 0.27, 67, 80] for k in range(3)]
+    assert len(Rig().play(instruments.timed(lead + overlapping)).line(0)) == 8
+    run = [[2 + k / 4, 0.245, 67, 80] for k in range(16)]
+    assert len(Rig().play(instruments.timed(lead + run)).line(0)) == 5 + 16 - 3
+
+
+def test_a_layer_stays_one_however_the_hands_are_spread():
+    rng, tune = random.Random(0), instruments.piece(4)
+    notes = tune + [[t + rng.uniform(-0.045, 0.045), s, p - 20, 60] for t, s, p, _ in tune[1:]]
+    played = instruments.timed(notes + [[t + 0.001, *rest, 2] for t, *rest in notes])
+    assert {note.channel for note in Rig().play(played).heard} == {1}
+
+
+def test_a_slur_beside_another_strings_note_keeps_its_place_in_time():
+    timed = [(1, on(64)), (1.4, off(64)), (1.5, on(62, 80, 2)), (1.8, (0xE1, 0, 0))]
+    said = hear(
+        [*timed, (1.802, on(67, 80, 3)), (3, off(67, 3))],
+        Config(notes=NoteSettings(one_player=True)),
+    )
+    assert [e.onset for e in said if e.type == "note"] == [1, 1.5, 1.802, 1.802]

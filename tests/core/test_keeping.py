@@ -76,3 +76,29 @@ def test_a_taught_motive_keeps_its_id_however_it_is_renamed():
 def test_one_tune_may_be_taught_under_two_names():
     first = restarted(Analyzer(), a=TUNE, b=TUNE)
     assert names(first) == names(restarted(first, b=TUNE, a=TUNE)) == {1: "a", 2: "b"}
+
+
+@pytest.mark.parametrize("mishap", ["reset", "restart"])
+def test_a_visitors_motives_are_not_kept_by_an_undo_or_a_restart(mishap):
+    rehearsed = play(Analyzer(), [1])
+    gallery = Analyzer(Config(idle_reset=900))
+    gallery.restore(rehearsed)
+    visited = play(gallery, [7])
+    if mishap == "reset":
+        gallery.reset(200)
+        gallery.obey(Undo(), 200)
+    else:
+        gallery.restart("b")
+    assert ids(gallery.catalog()) == ids(visited) != ids(rehearsed)
+    gallery.feed((0x90, 60, 80), 300)
+    gallery.advance(2000)
+    assert ids(gallery.catalog()) == ids(rehearsed)
+
+
+def test_a_restart_remembers_what_the_instrument_declared():
+    analyzer = Analyzer()
+    for message in (0xB2, 0, 120), (0xC2, 0):
+        analyzer.feed(message, 0)
+    analyzer.restart("b")
+    analyzer.feed((0x92, 38, 80), 1)
+    assert analyzer.advance(2)[0].drum

@@ -68,9 +68,9 @@ class Repertoire:
         if self.present and self.present.id == id:
             self.present = replace(self.present, name=name)
 
-    def forget_unnamed(self, *, even_kept: bool) -> None:
+    def forget_unnamed(self, last_kept: int) -> None:
         known = self._known()
-        spared = () if even_kept and not self._frozen else _entries(self.kept)
+        spared = [s for s in _entries(self.kept) if self._frozen or s.id <= last_kept]
         self.revision += 1
         self.kept, self.before, self.live, self.present = Tape(), Tape(), Tape(), None
         self._keep([(s, entry) for s, entry in known.items() if s.name or s in spared])

@@ -27,7 +27,7 @@ class Memory:
 
     def __init__(self, window: int | None, reach: int) -> None:
         self.size = 0
-        self.lines: dict[tuple[int, int | None], Line] = {}
+        self.lines: dict[tuple[int, int | None, bool], Line] = {}
         self.having: dict[Item, int] = {}
         """The places of the notes that have each item."""
         self.detours: dict[Item, dict[int, int]] = {}
@@ -36,7 +36,7 @@ class Memory:
 
     def line_for(self, note: Note) -> Line:
         """The note's line, with room for it."""
-        key = note.channel, note.line
+        key = note.channel, note.line, note.drum
         if key not in self.lines:
             last = next(reversed(self.lines.values()), None)
             # The gap keeps a shift from leading out of one line into the next.

@@ -60,6 +60,9 @@ def cell_of(pattern: Pattern, players: dict[int, Player]) -> Candidate | None:
 
 def _run(player: Player, end: Note, steps: int) -> list[Heard]:
     """An occurrence's notes and the note after them, if they are still remembered."""
-    heard = player.voices[end.line or 0].heard
+    if not (voice := player.voices.get(end.line or 0)):
+        return []
+    heard = voice.heard
     last = end.index - heard[0].note.index
-    return heard[last - steps : last + 2] if steps <= last < len(heard) - 1 else []
+    remembered = steps <= last < len(heard) - 1 and heard[last].note is end
+    return heard[last - steps : last + 2] if remembered else []

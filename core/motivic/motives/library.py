@@ -122,12 +122,12 @@ class Library:
     def catalog(self) -> Catalog:
         return Catalog(next_id=self._next_id, motives=tuple(map(_entry, self.by_id.values())))
 
-    def restore(self, catalog: Catalog, *, keep: bool) -> None:
+    def restore(self, catalog: Catalog, last_kept: int) -> None:
         """Add the motives whose ids are free. Raises ValueError unless they are motives."""
         if len({motive.id for motive in catalog.motives if motive.id > 0}) < len(catalog.motives):
             raise ValueError("each motive needs an id of its own, from 1 up")
         for motive in [_restored(e) for e in catalog.motives if e.id not in self.by_id]:
-            motive.kept = keep
+            motive.kept = motive.id <= last_kept
             self.add(motive)
         self._next_id = max(self._next_id, catalog.next_id)
 

@@ -5,56 +5,86 @@ octaves, but only if both enter together, since a new voice may well be an octav
 """
 
 import math
-from collections.abc import Mapping
+from collections import defaultdict, deque
+from collections.abc import Iterable
 
 from motivic.moment import SAME_ONSET
 from motivic.note import Note
 
 ENTRY = 10.0
 """Seconds of rest after which a channel enters anew."""
+LEAD = 0.005
+"""Seconds by which a layer's note may come before the one that it doubles."""
+RECENT = 24
 
 
 class Doubling:
     def __init__(self) -> None:
+        self._struck: dict[int, deque[Note]] = defaultdict(lambda: deque(maxlen=RECENT))
         self._latest: dict[int, list[Note]] = {}
         self._entries: dict[int, list[Note]] = {}
-        """By channel, its last stroke of its own, and the one that it entered with."""
-        self._layers: set[int] = set()
+        """By channel: its recent notes, its last stroke of its own, and the one it entered with."""
+        self._layers: dict[int, tuple[int, int]] = {}
+        """For each, the channel that it doubles, and at how many semitones."""
 
-    def is_layer(self, stroke: list[Note], waiting: Mapping[int, list[Note]]) -> bool:
+    def strike(self, note: Note) -> None:
+        self._struck[note.channel].append(note)
+
+    def is_layer(self, stroke: list[Note], waiting: Iterable[list[Note]], t: float) -> bool:
+        channel = stroke[0].channel
+        if channel in self._layers and self._goes_on(stroke, t):
+            return True
+        self._layers.pop(channel, None)
+        if self._is_entering(stroke[0]):
+            if self._finds_leader(stroke, waiting):
+                return True
+            self._entries[channel] = stroke
+        self._latest[channel] = stroke
+        return False
+
+    def _goes_on(self, stroke: list[Note], t: float) -> bool:
+        """Note by note, since the two need not be cut into the same strokes."""
+        leader, shift = self._layers[stroke[0].channel]
+        return all(
+            any(
+                note.pitch == its.pitch + shift and abs(note.onset - its.onset) <= SAME_ONSET
+                for its in reversed(self._struck[leader])
+            )
+            for note in stroke
+            if note is stroke[0] or note.onset < t - LEAD
+        )
+
+    def _finds_leader(self, stroke: list[Note], waiting: Iterable[list[Note]]) -> bool:
         """Of two that enter together, the lower is the layer, or else the later channel."""
-        first = stroke[0]
-        if self._is_entering(first):
-            rivals = [
-                other
-                for other in waiting.values()
-                if not self._is_entering(other[0]) or self._rank(other) > self._rank(stroke)
-            ]
-            for other in (*self._latest.values(), *rivals):
-                new = self._is_entering(other[0]) or self._entries[other[0].channel] is other
-                if _doubles(stroke, other, octaves=new or first.channel in self._layers):
-                    self._layers.add(first.channel)
+        rivals = [
+            other
+            for other in waiting
+            if other[0].channel not in self._layers
+            and (not self._is_entering(other[0]) or _rank(other) > _rank(stroke))
+        ]
+        for other in (*self._latest.values(), *rivals):
+            its = other[0]
+            if (shift := _shift(stroke, other)) is not None:
+                new = self._is_entering(its) or self._entries[its.channel] is other
+                if shift == 0 or (new and not its.drum and shift % 12 == 0):
+                    self._layers[stroke[0].channel] = its.channel, shift
                     return True
-            self._entries[first.channel] = stroke
-        self._layers.discard(first.channel)
-        self._latest[first.channel] = stroke
         return False
 
     def _is_entering(self, note: Note) -> bool:
         latest = self._latest.get(note.channel)
         return note.onset - (latest[0].onset if latest else -math.inf) > ENTRY
 
-    def _rank(self, stroke: list[Note]) -> tuple[bool, int, int]:
-        channel = stroke[0].channel
-        return channel not in self._layers, max([note.pitch for note in stroke]), -channel
+
+def _rank(stroke: list[Note]) -> tuple[int, int]:
+    return max([note.pitch for note in stroke]), -stroke[0].channel
 
 
-def _doubles(stroke: list[Note], other: list[Note], *, octaves: bool) -> bool:
+def _shift(stroke: list[Note], other: list[Note]) -> int | None:
+    """The semitones by which one is the other, if it is."""
     first, its = stroke[0], other[0]
-    if len(stroke) != len(other) or abs(first.onset - its.onset) > SAME_ONSET:
-        return False
+    if (len(stroke), first.drum) != (len(other), its.drum):
+        return None
     pitches = (sorted([note.pitch for note in notes]) for notes in (stroke, other))
     shift, *others = {a - b for a, b in zip(*pitches, strict=True)}
-    if octaves and not its.drum:
-        shift %= 12
-    return first.drum == its.drum and not others and not shift
+    return None if others or abs(first.onset - its.onset) > SAME_ONSET else shift

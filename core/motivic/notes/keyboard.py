@@ -11,10 +11,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from motivic.note import LONGEST_HOLD, Note
-from motivic.notes.bends import Bend
-from motivic.notes.kits import Kits
+from motivic.notes.channels import Channels
 from motivic.notes.settings import NoteSettings
-from motivic.notes.zones import Zones
 
 PAD_SECONDS = 8.0
 """Many pads never send a note-off."""
@@ -32,8 +30,6 @@ class _Key:
     """Note-ons not yet answered by a note-off."""
     overlap_ends: float = -math.inf
     """Until then, a first note-off belongs to the key's previous note."""
-    lifts_itself: bool = False
-    """Whether it comes up when due, since no note-off need come."""
     caught: bool = False
     """By the sostenuto pedal."""
 
@@ -42,8 +38,7 @@ class Keyboard:
     def __init__(
         self,
         settings: NoteSettings,
-        zones: Zones,
-        kits: Kits,
+        channels: Channels,
         struck: Callable[[Note], None],
         released: Callable[[Note], None],
         dropped: Counter[str],
@@ -53,10 +48,9 @@ class Keyboard:
         self.last_onset: float | None = None
         self._settling, self._longest = settings.double_trigger, settings.longest_note
         self._struck, self._released, self._dropped = struck, released, dropped
-        self._zones, self._kits = zones, kits
-        self._sounding: list[dict[int, _Key]] = [{} for _ in zones.players]
+        self._zones, self._kits, self._bends = channels.zones, channels.kits, channels.bends
+        self._sounding: list[dict[int, _Key]] = [{} for _ in self._zones.players]
         """By player and number, the oldest first."""
-        self._bends = [Bend() for _ in zones.players]
         self._sustain: set[int] = set()
         self._sostenuto: set[int] = set()
 
@@ -67,13 +61,13 @@ class Keyboard:
         keys, drum = self._sounding[player], player in self._kits.channels
         key = _Key(Note(t, number, velocity, player, drum), number, channel, t + self._longest)
         if drum:
-            key.due, key.lifts_itself = t + PAD_SECONDS, True
+            key.due = t + PAD_SECONDS
         if old := keys.get(number):
             if t < old.note.onset + self._settling:
                 self._bounce(old, channel, velocity)
                 return
             if old.presses and old.channel == channel:
-                key.presses = 2
+                key.presses, key.note.restruck = 2, True
                 if not drum and (held := t - old.note.onset) < LONGEST_HOLD:
                     key.overlap_ends = t + held
             self._end(old, t)
@@ -90,11 +84,9 @@ class Keyboard:
             key.presses -= 1
             if not key.presses:
                 key.note.key_up = t
-                self._look_again(key, settles)
+                key.due, self.deadline = settles, min(self.deadline, settles)
         elif key.presses > 1 and t < key.overlap_ends:
-            # Or else the earlier note-off was lost, and no other will come.
-            key.presses, key.lifts_itself = 1, True
-            self._look_again(key, key.note.onset + LONGEST_HOLD)
+            key.presses = 1
         else:
             self._lift(key, t)
 
@@ -128,14 +120,6 @@ class Keyboard:
         bend.move(value, t, mpe=self._zones.is_member(channel))
         self.deadline = min(self.deadline, bend.deadline)
 
-    def set_bend_range(self, channel: int, semitones: int) -> None:
-        """The members of an MPE zone share theirs."""
-        zones = self._zones
-        for other, bend in enumerate(self._bends):
-            fellow = zones.is_member(other) and zones.players[other] == zones.players[channel]
-            if other == channel or (fellow and zones.is_member(channel)):
-                bend.range = semitones
-
     def fire(self, t: float) -> None:
         for channel, bend in enumerate(self._bends):
             if bend.deadline <= t:
@@ -159,7 +143,7 @@ class Keyboard:
     def _attend(self, key: _Key, t: float) -> None:
         note = key.note
         key.due = note.onset + self._longest
-        if key.presses and key.lifts_itself:
+        if key.presses and note.drum:
             self._lift(key, t)
         elif not key.presses:
             self._damp(key, t)
@@ -167,10 +151,6 @@ class Keyboard:
             # The analysis goes on without it, but no release is told until there is one.
             self._dropped["stuck_note"] += key.presses > 0
             note.key_up, note.end, key.due = note.held_until(t), t, math.inf
-
-    def _look_again(self, key: _Key, t: float) -> None:
-        key.due = t
-        self.deadline = min(self.deadline, t)
 
     def _bounce(self, key: _Key, channel: int, velocity: int) -> None:
         self._dropped["double_trigger"] += 1
@@ -183,6 +163,7 @@ class Keyboard:
 
     def _slur(self, channel: int, semitones: int, t: float) -> None:
         """A lone key that is bent to another pitch plays a new note."""
+        t = max(t, self.last_onset or 0.0)  # Another may have been struck while the bend settled.
         keys = self._sounding[self._zones.players[channel]].values()
         match [key for key in keys if key.presses and key.channel == channel]:
             case [key] if key.note.onset + self._settling <= t and not key.note.drum:
@@ -191,7 +172,7 @@ class Keyboard:
                     old.key_up = old.end = t
                     self._released(old)
                     key.note = Note(t, pitch, old.velocity, old.channel)
-                    key.due = t + self._longest
+                    key.due, self.last_onset = t + self._longest, t
                     self._struck(key.note)
 
     def _lift(self, key: _Key, t: float) -> None:

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from motivic.notes import parameters
+from motivic.notes.channels import Channels
 from motivic.notes.keyboard import Keyboard
-from motivic.notes.kits import Kits
-from motivic.notes.zones import Zones
 
 NOTE_OFF, NOTE_ON, CONTROL, PROGRAM, BEND, SYSTEM = 0x8, 0x9, 0xB, 0xC, 0xE, 0xF
 SYSEX, SYSTEM_RESET = 0xF0, 0xFF
@@ -20,12 +19,11 @@ class Receiver:
     def __init__(
         self,
         keyboard: Keyboard,
-        zones: Zones,
-        kits: Kits,
+        channels: Channels,
         system: Callable[[Sequence[int], float], None],
         dropped: Counter[str],
     ) -> None:
-        self._keyboard, self._zones, self._kits = keyboard, zones, kits
+        self._keyboard, self._channels, self._kits = keyboard, channels, channels.kits
         self._system, self._dropped = system, dropped
         self._parameters = parameters.Parameters()
 
@@ -75,6 +73,6 @@ class Receiver:
         elif controller in parameters.CONTROLLERS:
             match self._parameters.control(channel, controller, value):
                 case parameters.BEND_RANGE:
-                    keyboard.set_bend_range(channel, value)
-                case parameters.MPE_ZONE if self._zones.configure(channel, value):
+                    self._channels.set_bend_range(channel, value)
+                case parameters.MPE_ZONE if self._channels.zones.configure(channel, value):
                     keyboard.release_all(t)

@@ -40,6 +40,7 @@ class Strokes:
         touch, rolls = self._players[channel]
         stroke = self._open.setdefault(channel, [])
         stroke.append(note)
+        self._doubling.strike(note)
         closes = self._closes.get(channel, note.onset + self._window)
         if not note.drum:
             doubt = touch.strike(note)
@@ -73,7 +74,7 @@ class Strokes:
         self.deadline = min(self._closes.values(), default=math.inf)
         stroke, (touch, rolls) = self._open.pop(channel), self._players[channel]
         ended = [note for note in stroke if note.end is not None]
-        if self._doubling.is_layer(stroke, self._open):
+        if self._doubling.is_layer(stroke, self._open.values(), t):
             meant = []
         else:
             meant = stroke if stroke[0].drum else touch.meant(stroke)

@@ -10,7 +10,7 @@ from itertools import pairwise
 from motivic.moment import LONGEST_DOUBT, SAME_ONSET
 from motivic.note import Note
 
-SOFT, SOFT_SHARE, FAINT, FAINT_SHARE = 32, 0.4, 20, 0.27
+SOFT, SOFT_SHARE, FAINT, FAINT_SHARE = 32, 0.4, 16, 0.27
 """A soft note has at most this velocity and this share of the usual, and likewise a faint one."""
 JOINED, HABIT = 0.008, 30.0
 """A note that is joined to both its neighbours within so many seconds, and is brief, was only
@@ -18,6 +18,8 @@ passed through. For so many seconds after one, a joined note waits to show that 
 CUT_GAP, CUT_SHARE, GAPS, CUT_ACCENT = 0.02, 0.7, 6, 8
 """A repeat is a cut if the gap before it is under so many seconds, and under this share of each of
 so many others, and if it is at most so much louder. So in legato, every repeat is believed."""
+MOST_PIECES = 4
+"""Of one note. More are a player who repeats notes that tightly."""
 TRIGGER_SECONDS, RING_WAITS, LONGEST_WAIT = 0.0105, 2.0, 0.6
 """A note this short rings until the next, but for at most so many of the usual waits."""
 RATE = 0.15
@@ -29,6 +31,7 @@ class Touch:
         self._gaps: deque[tuple[float, float]] = deque(maxlen=GAPS)
         """Before the latest changes of pitch: the silence in seconds, and as a share."""
         self._last: list[Note] = []
+        self._pieces = 1
         self._latest: deque[Note] = deque(maxlen=3)
         self._passed = -HABIT
         self._ringing: list[Note] = []
@@ -69,6 +72,7 @@ class Touch:
         if len(stroke) == 1 == len(self._last) and self._is_cut(self._last[0], stroke[0]):
             whole = self._cuts[stroke[0]] = self._last[0]
             whole.key_up = whole.end = None
+            self._pieces += 1
             return []
         if stroke:
             self._learn(stroke)
@@ -88,7 +92,9 @@ class Touch:
         return brief and _are_joined(before, note, after)
 
     def _is_cut(self, last: Note, note: Note) -> bool:
-        if note.pitch != last.pitch or last.key_up is None or len(self._gaps) < GAPS / 2:
+        if note.pitch != last.pitch or note.restruck or last.key_up is None:
+            return False
+        if len(self._gaps) < GAPS / 2 or self._pieces == MOST_PIECES:
             return False
         gap, wait = note.onset - last.key_up, note.onset - last.onset
         usual = min([min(seconds, share * wait) for seconds, share in self._gaps])
@@ -100,10 +106,10 @@ class Touch:
         self._velocity += RATE * (max([note.velocity for note in stroke]) - self._velocity)
         if self._last and (wait := first.onset - self._last[0].onset) > 0:
             self._wait += RATE * (min(wait, LONGEST_WAIT) - self._wait)
-            if first.pitch != self._last[0].pitch:
+            if first.pitch != self._last[0].pitch or self._pieces == MOST_PIECES:
                 gap = max(0.0, first.onset - self._last[0].held_until(first.onset))
                 self._gaps.append((gap, gap / wait))
-        self._last = stroke
+        self._last, self._pieces = stroke, 1
 
 
 def _are_joined(*notes: Note) -> bool:

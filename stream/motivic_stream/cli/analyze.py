@@ -24,6 +24,7 @@ from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.progress import Progress
 from motivic_stream.reports.saving import destinations, save
 from motivic_stream.reports.text import report
+from motivic_stream.state import new_run
 from motivic_stream.storage.rehearsals import read_programme
 from motivic_stream.storage.themes import Theme, read_theme
 from motivic_stream.text import legible
@@ -109,7 +110,7 @@ def _analyse(
 ) -> Iterator[tuple[float, list[Event]]]:
     """The file's events in batches, each with the share of the file that is done."""
     messages = read_midi(path, metre=metre)
-    source, run = legible(path.stem), os.urandom(4).hex()
+    source, run = legible(path.stem), new_run()
     analyzer = Analyzer(config, source=source, run=run, collector=Collector())
     for theme in themes:
         theme.teach(analyzer)

@@ -14,9 +14,9 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 
 from motivic_stream.cli import options
+from motivic_stream.clock import StreamClock
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
-from motivic_stream.live.clock import StreamClock
 from motivic_stream.live.hub import open_hub
 from motivic_stream.sources.forwarded import hear_forwarders
 from motivic_stream.sources.port import find_ports, hear_ports

@@ -2,22 +2,22 @@
 
 import asyncio
 import gc
-import os
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
 from motivic import Analyzer, Collector
 from motivic.catalog import Catalog
+from motivic_stream.clock import StreamClock
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
-from motivic_stream.live.clock import StreamClock
 from motivic_stream.live.control import Control
 from motivic_stream.live.fanout import Fanout
 from motivic_stream.live.health import HealthMeter, Losses
 from motivic_stream.live.performer import Performer
 from motivic_stream.outputs import Output
 from motivic_stream.outputs.mqtt import Mqtt
+from motivic_stream.state import new_run
 from motivic_stream.storage.memory import Memory
 from motivic_stream.storage.recorder import Recorder
 from motivic_stream.storage.rehearsals import read_programme
@@ -79,7 +79,7 @@ class Hub:
 
     def _new_analyzer(self, name: str, whole: bool, catalog: Catalog | None) -> Analyzer:
         collector = Collector() if whole else None
-        analyzer = Analyzer(self.config, source=name, run=os.urandom(4).hex(), collector=collector)
+        analyzer = Analyzer(self.config, source=name, run=new_run(), collector=collector)
         if self.memory and not catalog:
             catalog = self.memory.recall(name)
         if catalog:

@@ -10,11 +10,11 @@ from typing import Any
 
 from motivic import Analyzer, Event
 from motivic.catalog import Catalog
-from motivic.commands import Command, Sensitivity
+from motivic.commands import Command
+from motivic_stream.clock import StreamClock
 from motivic_stream.complaints import Complaints
-from motivic_stream.live.clock import StreamClock
 from motivic_stream.live.fanout import Fanout
-from motivic_stream.state import Input, Now
+from motivic_stream.state import Input, Now, new_run
 from motivic_stream.storage.recorder import Recorder
 
 log = logging.getLogger(__name__)
@@ -45,9 +45,8 @@ class Performer:
         self._failures = Complaints(log)
         self._input: Input | None = None
         self._finished = False
-        self._published: tuple[Analyzer, int] | None = None
+        self._published: int | None = None
         self._catalog: Catalog | None = None
-        self._sensitivity: Sensitivity | None = None
         self._next_refresh = 0.0
         self._now: Now | None = None
         self._timer_for = math.inf
@@ -84,12 +83,10 @@ class Performer:
             self._publish(self.analyzer.advance(now))  # first, in case the command is refused
             self._publish(self.analyzer.obey(command, now))
             self.publish_catalog()
-            if isinstance(command, Sensitivity):
-                self._sensitivity = command
 
     def publish_catalog(self) -> None:
         """If it has changed."""
-        if self._published != (revision := (self.analyzer, self.analyzer.catalog_revision)):
+        if self._published != (revision := self.analyzer.catalog_revision):
             self._published, self._catalog = revision, self.analyzer.catalog()
             self._next_refresh = perf_counter() + self._catalog.size / ENTRIES_A_SECOND
             self._fanout.retain(self.name, self._catalog)
@@ -136,15 +133,12 @@ class Performer:
 
     def _restart(self) -> list[Event]:
         """Go on with all that was learnt or, if that is damaged too, all that was published."""
-        broken, last_words = self.analyzer, []
+        self._published = None
         try:
-            last_words = broken.break_off()
-            self.analyzer = self._new_analyzer(broken.catalog())
+            return self.analyzer.restart(new_run())
         except Exception:
             self.analyzer = self._new_analyzer(self._catalog)
-        if self._sensitivity:
-            self.analyzer.set_sensitivity(self._sensitivity.value)
-        return last_words
+            return []
 
     def _publish(self, said: list[Event]) -> None:
         if said:

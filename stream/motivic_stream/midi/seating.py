@@ -1,5 +1,6 @@
 """Gives each instrument channels of its own, when several of one source send on the same."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
 from motivic.note import DRUM_CHANNEL
@@ -23,8 +24,8 @@ class Seating:
 
     def __init__(self) -> None:
         self._seats: dict[tuple[Hashable, int], int] = {}
-        self._panels: dict[tuple[Hashable, int], Panel] = {}
-        """What each has sent on a channel on which it has not played yet."""
+        self._panels: dict[tuple[Hashable, int], Panel] = defaultdict(Panel)
+        """What each has sent besides notes."""
 
     def is_taken(self, channel: int) -> bool:
         return channel in self._seats.values()
@@ -42,12 +43,17 @@ class Seating:
         if message[0] >= codes.SYSEX or len(message) < 2:
             return [message]
         key = instrument, (channel := message[0] & 0xF)
-        if (seat := self._seats.get(key)) is not None:
-            return [message if seat == channel else on_channel(seat, message)]
-        panel = self._panels.setdefault(key, Panel())
-        if not is_a_note(message):
+        panel = self._panels[key]
+        if message[0] >= codes.KEY_PRESSURE:
             panel.take(bytes(message))
-            return [message]
-        if (seat := self.seat(*key)) == channel:
-            return [message]
-        return [*panel.pedals_up(), *[on_channel(seat, m) for m in (*panel.messages(), message)]]
+        if key not in self._seats and is_a_note(message) and self.seat(*key) != channel:
+            return [*self._leave(panel, channel), *self._moved(key, *panel.messages(), message)]
+        return self._moved(key, message) if self._seats.get(key, channel) != channel else [message]
+
+    def _moved(self, key: tuple[Hashable, int], *messages: Sequence[int]) -> list[Sequence[int]]:
+        return [on_channel(self._seats[key], message) for message in messages]
+
+    def _leave(self, panel: Panel, channel: int) -> list[bytes]:
+        """Lift the pedals that it had pressed there, but not those that the channel's own holds."""
+        staying = [self._panels[key] for key, seat in self._seats.items() if seat == channel]
+        return [up for up in panel.pedals_up() if all(up not in p.pedals_up() for p in staying)]

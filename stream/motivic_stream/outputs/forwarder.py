@@ -2,19 +2,18 @@
 
 import asyncio
 import math
-import os
 from collections import Counter
 from collections.abc import Sequence
 
 import msgspec
 
-from motivic_stream.live.clock import StreamClock
+from motivic_stream.clock import StreamClock
 from motivic_stream.mqtt.broker import Broker
 from motivic_stream.mqtt.payloads import MAX_PACKET_MESSAGES, Heartbeat, Packet, Timed
 from motivic_stream.mqtt.publisher import Publisher
 from motivic_stream.mqtt.settings import MqttSettings
 from motivic_stream.mqtt.topics import topic
-from motivic_stream.state import Input
+from motivic_stream.state import Input, new_run
 
 QUICK_BEAT, SLOW_BEAT, LEEWAY = 0.05, 1.0, 0.01
 """Seconds between heartbeats in the music and out of it, and by which one may be late."""
@@ -29,7 +28,7 @@ class Forwarder:
         self.dropped: Counter[str] = Counter()
         self._clock = StreamClock()
         self.publisher = Publisher(broker, settings, topic(source, "forwarder"), self.dropped)
-        self._source, self._run, self._seq = source, os.urandom(4).hex(), 0
+        self._source, self._run, self._seq = source, new_run(), 0
         self._batch: list[Timed] = []
         self._input = Input(connected=False, name=source, detail="not opened yet")
         self._music_ends = -math.inf

@@ -9,8 +9,8 @@ from operator import attrgetter
 
 import msgspec
 
+from motivic_stream.clock import StreamClock
 from motivic_stream.complaints import Complaints
-from motivic_stream.live.clock import StreamClock
 from motivic_stream.live.hub import Hub
 from motivic_stream.mqtt.connection import subscribe
 from motivic_stream.mqtt.payloads import MAX_PACKET_BYTES, Heartbeat, Packet

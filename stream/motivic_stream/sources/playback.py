@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from time import perf_counter
 
-from motivic_stream.live.clock import StreamClock
+from motivic_stream.clock import StreamClock
 from motivic_stream.live.hub import Hub
 from motivic_stream.state import Input
 

@@ -80,13 +80,15 @@ class Recorder(Worker[tuple[str, float, Entry]]):
         try:
             for t, entry in entries:
                 if isinstance(entry, bytes):
+                    self._failures.pop(source, None)
                     tape.add(t, entry)
                 elif entry == "release":
                     tape.release_all(t)
                 else:
                     tape.end()
-            if tape.write():
-                self._failures.pop(source, None)
+            if entry == "end":
+                del self._tapes[source]
+            tape.write()
         except OSError as error:
             tape.close()
             self._failures[source] = error.strerror or str(error)

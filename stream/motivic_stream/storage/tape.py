@@ -52,17 +52,15 @@ class Tape:
         for message in self._panel.keys_up() + self._panel.pedals_up():
             self.add(t, message)
 
-    def write(self) -> bool:
-        """Whether there was anything to write."""
+    def write(self) -> None:
         if not (self._file and self._unwritten):
-            return False
+            return
         self._check_space()
         first = self._file.is_empty
         self._file.append(self._unwritten)
         if first:
             log.info("recording to %s", self._file.path)
         self._unwritten = []
-        return True
 
     def end(self) -> None:
         self.write()

@@ -23,7 +23,7 @@ def random_notes(seed, count, lines=(0,)):
     for _ in range(count):
         now += rng.choice([0, 0.001, 0.1, 0.2, 0.2, 0.4, 0.4, 0.4, 0.8, 1.2]) * rng.uniform(1, 1.1)
         note = Note(now, rng.randrange(128), rng.randrange(1, 128), 1, line=rng.choice(lines))
-        note.end = rng.choice([None, now, now + rng.random()])
+        note.key_up, note.end = now, rng.choice([None, now, now + rng.random()])
         notes.append(note)
     return notes
 
@@ -67,14 +67,14 @@ def test_silence_comes_once_and_later_in_slow_music():
 def test_a_held_note_puts_the_silence_off_until_after_its_release():
     notes = notes_of(TWINKLE, 0.3)
     last = notes[-1]
-    last.end = None
+    last.key_up = last.end = None
     listener = Listener().play(notes).wait(last.onset + 2)
     assert not listener.of_type("silence")
-    last.end = last.onset + 2
+    last.key_up = last.end = last.onset + 2
     assert [e.t for e in listener.wait().of_type("silence")] == [pytest.approx(last.end + 1.5)]
 
 
-def test_a_lost_release_does_not_keep_the_phrase_open():
+def test_a_stuck_pedal_does_not_keep_the_phrase_open():
     notes = notes_of(TWINKLE, end=None)
     listener = Listener().play(notes).wait()
     (silence,) = listener.of_type("silence")

@@ -5,8 +5,8 @@ import time
 from unittest.mock import Mock
 
 from motivic.commands import Sensitivity
+from motivic_stream.clock import StreamClock
 from motivic_stream.config import Config
-from motivic_stream.live.clock import StreamClock
 from motivic_stream.live.hub import open_hub
 from motivic_stream.mqtt.settings import MqttSettings
 from motivic_stream.outputs import Output
@@ -26,7 +26,7 @@ def perform(mosquitto, scenario):
 def test_the_show_goes_on_after_a_failure_of_the_analysis_or_an_output(mosquitto, subscriber):
     async def scenario(hub, performer):
         hub.outputs.insert(0, Output())  # whose `send` raises
-        performer.analyzer.feed = Mock(side_effect=ZeroDivisionError)
+        performer.analyzer._pipeline.feed = Mock(side_effect=ZeroDivisionError)
         performer.feed([0x90, 60, 80], 1, 0)
         performer.feed([0x90, 62, 80], 2, 0)
 
@@ -53,7 +53,7 @@ def test_a_restart_keeps_the_catalog_and_the_sensitivity_and_closes_its_cues(mos
         performer.obey(Sensitivity(value=1))
         for t, message in played()[:-4]:
             performer.feed(message, t, 0)
-        performer.analyzer.feed = Mock(side_effect=ZeroDivisionError)
+        performer.analyzer._pipeline.feed = Mock(side_effect=ZeroDivisionError)
         for t, message in [(0, [0x90, 60, 80]), *played([0])]:
             performer.feed(message, 100 + t, 0)
         assert performer.analyzer._config.phrases.sensitivity == 1

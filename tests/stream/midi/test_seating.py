@@ -49,3 +49,10 @@ def test_a_second_keyboard_takes_its_pedal_along_and_a_pedal_unit_stays():
     assert seating.route("right", b"\x90\x3c\x50") == moved
     assert seating.route("right", b"\x80\x3c\x00") == [b"\x81\x3c\x00"]
     assert seating.route("pedals", pedal) == [pedal]
+
+
+def test_a_newcomer_does_not_lift_the_first_players_pedal():
+    seating, pedal, note = Seating(), b"\xb0\x40\x7f", b"\x90\x3c\x50"
+    for port, message in (("left", note), ("left", pedal), ("right", pedal)):
+        seating.route(port, message)
+    assert seating.route("right", note) == [b"\xb1\x40\x7f", b"\x91\x3c\x50"]
