@@ -18,9 +18,10 @@ SPACING = 2.5
 """The least average interval of a chord's notes, in semitones. A glissando has less."""
 STRETCH = 1.4
 """The wait after a note that may be followed, against the chord window."""
-LOW, REST, HABIT = 10, 1.5, 10.0
-"""A roll may begin so many semitones under the last stroke's top, or after so many seconds. The
-last roll's pace is remembered for so many seconds."""
+LOW, REST = 3, 1.5
+"""A roll may begin so many semitones under the last stroke's top, or after so many seconds."""
+PATIENCE = 3
+"""Low notes are waited on until so many have come since the last slow roll, or the last rest."""
 SLACK = 1.25
 """The wait for the next note of a slow roll, against its last gaps."""
 LOUDER = 5
@@ -40,7 +41,7 @@ class Rolls:
         self._top, self._then = 0, -math.inf
         self._lowest: Note | None = None
         """Of the last stroke."""
-        self._gap, self._rolled = 0.0, -math.inf
+        self._gap, self._patience = 0.0, 0
 
     def closes(self, stroke: list[Note], planned: float) -> float:
         """When the stroke is complete, now that its last note has come."""
@@ -50,18 +51,22 @@ class Rolls:
         else:
             roll = self._roll = [note]
         gap = (note.onset - roll[0].onset) / (len(roll) - 1 or 1)
-        if len(roll) > 2 and all(b.onset - a.onset > gap / 2 for a, b in pairwise(roll)):
-            self._gap, self._rolled = gap, note.onset
-        in_habit = note.onset - self._rolled < HABIT and self._gap > self._window
-        patient = max(self._longer, SLACK * self._gap * in_habit) if self._window else 0.0
+        if len(roll) > 2 and all(b.onset - a.onset > self._window for a, b in pairwise(roll)):
+            self._gap, self._patience = gap, PATIENCE
+        patient = max(self._longer, SLACK * self._gap) if self._window else 0.0
+        usual = stroke[0].onset + self._window
         if len(stroke) <= len(roll) and gap >= SHORTEST_GAP:
-            return note.onset + patient
+            return max(usual, note.onset + min(patient, 2 * gap))
         if len(stroke) > 1:
-            usual = stroke[0].onset + self._window
             return usual if note.onset < usual else planned
-        if note.pitch <= self._top - (1 if in_habit else LOW):
-            return note.onset + patient
-        return note.onset + (self._longer if note.onset - self._then > REST else self._window)
+        if rested := note.onset - self._then > REST:
+            self._patience = PATIENCE
+        if note.pitch <= self._top - LOW:
+            if self._patience:
+                self._patience -= 1
+                return note.onset + patient
+            self._gap = 0.0
+        return note.onset + (self._longer if rested else self._window)
 
     def hear(self, stroke: list[Note]) -> None:
         """Mark the notes of a roll. Of one that goes down, the top has been heard already."""
