@@ -124,3 +124,9 @@ def test_a_slur_beside_another_strings_note_keeps_its_place_in_time():
         Config(notes=NoteSettings(one_player=True)),
     )
     assert [e.onset for e in said if e.type == "note"] == [1, 1.5, 1.802, 1.802]
+
+
+def test_an_uneven_players_tight_repeat_is_believed():
+    lengths = 0.45, 0.35, 0.47, 0.4, 0.38, 0.498, 0.4
+    notes = [[k / 2, length, 60 + min(k, 5), 80] for k, length in enumerate(lengths)]
+    assert len(Rig().play(instruments.timed(notes)).line(0)) == len(notes)

@@ -15,9 +15,11 @@ SOFT, SOFT_SHARE, FAINT, FAINT_SHARE = 32, 0.4, 16, 0.27
 JOINED, HABIT = 0.008, 30.0
 """A note that is joined to both its neighbours within so many seconds, and is brief, was only
 passed through. For so many seconds after one, a joined note waits to show that it is none."""
-CUT_GAP, CUT_SHARE, GAPS, CUT_ACCENT = 0.02, 0.7, 6, 8
+CUT_GAP, CUT_SHARE, CUT_ACCENT = 0.02, 0.7, 8
 """A repeat is a cut if the gap before it is under so many seconds, and under this share of each of
-so many others, and if it is at most so much louder. So in legato, every repeat is believed."""
+the latest others, and if it is at most so much louder. So in legato, every repeat is believed."""
+FEWEST_GAPS, GAPS, EVEN = 3, 12, 0.7
+"""So is an uneven player's: one whose least gap of these is under this share of the usual."""
 MOST_PIECES = 4
 """Of one note. More are a player who repeats notes that tightly."""
 TRIGGER_SECONDS, RING_WAITS, LONGEST_WAIT = 0.0105, 2.0, 0.6
@@ -94,12 +96,16 @@ class Touch:
     def _is_cut(self, last: Note, note: Note) -> bool:
         if note.pitch != last.pitch or note.restruck or last.key_up is None:
             return False
-        if len(self._gaps) < GAPS / 2 or self._pieces == MOST_PIECES:
+        if len(self._gaps) < FEWEST_GAPS or self._pieces == MOST_PIECES:
             return False
         gap, wait = note.onset - last.key_up, note.onset - last.onset
-        usual = min([min(seconds, share * wait) for seconds, share in self._gaps])
-        tight = gap < min(CUT_GAP, CUT_SHARE * usual)
-        return tight and last.end == last.key_up and note.velocity <= last.velocity + CUT_ACCENT
+        seconds, shares = (sorted(each) for each in zip(*self._gaps, strict=True))
+        return (
+            gap < min(CUT_GAP, CUT_SHARE * min(seconds[0], shares[0] * wait))
+            and any(each[0] >= EVEN * each[len(each) // 2] for each in (seconds, shares))
+            and last.end == last.key_up
+            and note.velocity <= last.velocity + CUT_ACCENT
+        )
 
     def _learn(self, stroke: list[Note]) -> None:
         first = stroke[0]

@@ -109,7 +109,7 @@ def test_notes_that_the_network_held_keep_their_times(listen, subscriber):
     subscriber.wait("levels")
     time.sleep(0.5)
     send(subscriber, "room", [m for k in range(1, 5) for m in strike(1 + k / 8, 60 + k)], seq=2)
-    subscriber.wait("silence")
+    subscriber.wait("note", lambda note: note["pitch"] == 64)
     notes = subscriber.payloads("note")
     assert [round(8 * (note["onset"] - notes[0]["onset"]), 3) for note in notes] == [0, 1, 2, 3, 4]
     assert {note["line"] for note in notes} == {0}
