@@ -14,20 +14,22 @@ import psutil
 from motivic_stream.mqtt.broker import Broker
 from motivic_stream.mqtt.settings import MqttSettings
 from motivic_stream.outputs.forwarder import Forwarder
+from motivic_stream.state import Input
 from tests.benchmarks.live import rig
 from tests.servers import Subscriber, wait_for
 
 
 async def play(broker, room, messages):
     """Gives the moment at which the room's clock began."""
-    forwarder = Forwarder(room, Broker.parse(broker.url), MqttSettings())
+    forwarder, made = Forwarder(room, Broker.parse(broker.url), MqttSettings()), time.monotonic()
+    forwarder.set_input(Input(connected=True, name=room))
     await forwarder.publisher.wait_until_connected()
     await asyncio.sleep(2)
     start = time.monotonic()
     for t, message in messages:
         if (wait := start + t - time.monotonic()) > 0:
             await asyncio.sleep(wait)
-        forwarder.feed(message, t, 0)
+        forwarder.feed(message, start - made + t, 0)
     await asyncio.sleep(1)
     await forwarder.close()
     return start
