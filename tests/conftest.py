@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from motivic_stream.midi.binding import Client
+from motivic_stream.midi.binding import PACKAGE
 from tests.servers import MOTIVIC, PATIENCE, Jack, Mosquitto, Subscriber, find_program, wait_for
 
 
@@ -57,8 +57,8 @@ def subscriber(mosquitto):
 def jack():
     """A running JACK server, which this process and its children use."""
     require("jackd", "jackd2")
-    if not find_spec(Client.EXTENSION.partition(".")[0]):
-        pytest.skip(f"{Client.PACKAGE} is not installed (it is in the `ports` extra)")
+    if not find_spec("supriya_midi"):
+        pytest.skip(f"{PACKAGE} is not installed (it is in the `ports` extra)")
     with Jack() as server, pytest.MonkeyPatch.context() as patch:
         for name, value in server.env.items():
             patch.setenv(name, value)

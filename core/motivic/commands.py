@@ -1,6 +1,6 @@
 """Everything that an analyzer can be told to do. Over MQTT, each is a request's payload."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
@@ -45,4 +45,4 @@ class Locate(Request, frozen=True, kw_only=True):
     at: Annotated[float, Meta(ge=0)] = 0.0
 
 
-Command: TypeAlias = Reset | Sensitivity | Name | Locate | Undo
+Command = Reset | Sensitivity | Name | Locate | Undo

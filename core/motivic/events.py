@@ -4,16 +4,16 @@ Times are seconds on the stream's clock, and channels count from 1.
 """
 
 from collections.abc import Callable
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import msgspec
 
-NoteName: TypeAlias = tuple[float, int]
+type NoteName = tuple[float, int]
 """A note's onset and pitch."""
-Occurrence: TypeAlias = tuple[NoteName, ...]
-Phase: TypeAlias = Literal["discovered", "begun", "completed", "abandoned"]
-Mode: TypeAlias = Literal["major", "minor"]
-Triad: TypeAlias = Literal["maj", "min", "dim", "aug", "sus"]
+type Occurrence = tuple[NoteName, ...]
+type Phase = Literal["discovered", "begun", "completed", "abandoned"]
+type Mode = Literal["major", "minor"]
+type Triad = Literal["maj", "min", "dim", "aug", "sus"]
 
 LATEST_CUE = 2.0
 """No `discovered` or `completed` comes more than this many seconds after its last note."""
@@ -286,7 +286,7 @@ class Summary(Stamped, frozen=True, kw_only=True):
     motives: tuple[RankedMotive, ...]
 
 
-Event: TypeAlias = (
+Event = (
     Note
     | Release
     | Deltas
@@ -307,7 +307,7 @@ Event: TypeAlias = (
     | Position
     | Summary
 )
-Emit: TypeAlias = Callable[[Event], None]
+type Emit = Callable[[Event], None]
 
 
 def ignore(event: Event) -> None:

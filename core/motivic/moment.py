@@ -1,13 +1,10 @@
 """The moment, which passes from stage to stage. Each stage writes one field, and reads the rest."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from motivic.events import Beat, Chord
 from motivic.note import Note
-
-if TYPE_CHECKING:
-    from motivic.miner.line import Line
+lazy from motivic.miner.line import Line
 
 SAME_ONSET = 0.035
 """Seconds within which notes make one onset, whatever the chord window."""
@@ -35,5 +32,5 @@ class Moment:
     """From `lines`: whether this player has lately had more than one voice."""
     boundaries: dict[Note, float] = field(default_factory=dict)
     """From `phrases`: for each voice, the probability that a phrase begins on it, judged alone."""
-    patterns: "dict[Note, Line]" = field(default_factory=dict)
+    patterns: dict[Note, Line] = field(default_factory=dict)
     """From `miner`: for each voice, its line, with the patterns and the cycle that end on it."""

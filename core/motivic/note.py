@@ -1,7 +1,6 @@
 """The note that passes from stage to stage, each of which fills in its own fields."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from motivic import events
 from motivic.pads import pad_of
@@ -12,9 +11,9 @@ DRUM_CHANNEL = 10
 LONGEST_HOLD = 4.0
 """Seconds after which a held key is no part of a line: it has faded, is a drone, or is stuck."""
 
-Item: TypeAlias = tuple[str, int]
+type Item = tuple[str, int]
 """A dimension's name, and a value along it."""
-Description: TypeAlias = tuple[Item, ...]
+type Description = tuple[Item, ...]
 
 
 @dataclass(slots=True, eq=False)

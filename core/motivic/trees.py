@@ -66,8 +66,8 @@ class Trees:
         ]
 
     def log_odds(self, row: Sequence[float]) -> float:
-        bins = map(bisect_left, self._thresholds, row)
-        reached: int = reduce(and_, map(getitem, self._reachable, bins))
+        bins = map(bisect_left, self._thresholds, row, strict=False)
+        reached: int = reduce(and_, map(getitem, self._reachable, bins, strict=False))
         total = self._bias
         for worth, leaves in self._digits:
             total += worth * (reached & leaves).bit_count()

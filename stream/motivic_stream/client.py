@@ -27,7 +27,7 @@ async def subscribe(
     *kinds: type[Event],
     source: str | None = None,
     on_connection: Callable[[bool], None] = lambda connected: None,
-) -> AsyncGenerator[Event, None]:
+) -> AsyncGenerator[Event]:
     """Yield events for ever: of these kinds and this source, or by default of all.
 
     Waits for the broker and outlives its restarts; `on_connection` is told of each change.
@@ -53,9 +53,7 @@ async def subscribe(
                 yield event
 
 
-async def _from_thread(
-    broker: str | Broker, topics: list[str]
-) -> AsyncGenerator[Message | bool, None]:
+async def _from_thread(broker: str | Broker, topics: list[str]) -> AsyncGenerator[Message | bool]:
     """The messages, and whether it is connected at each change.
 
     They come from a loop of their own, since aiomqtt cannot use the caller's default on Windows.

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 from typing import Annotated
+lazy from difflib import get_close_matches
 
 import msgspec
 from msgspec import Meta
@@ -109,8 +110,6 @@ def keys(table: type[msgspec.Struct] = Config) -> list[str]:
 
 def _explain(error: str) -> str:
     """Put msgspec's complaint in the file's own terms."""
-    from difflib import get_close_matches
-
     problem, _, place = error.partition(" - at `$.")
     place = place.removesuffix("`")
     if not (unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL)):

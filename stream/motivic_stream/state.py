@@ -1,7 +1,6 @@
 """What is true now of a source: retained, unlike events, at `motivic/<source>/<topic>`."""
 
 import os
-from typing import TypeAlias
 
 import msgspec
 from msgspec.structs import replace
@@ -40,7 +39,7 @@ class Now(msgspec.Struct, frozen=True, kw_only=True):
     bpm: float | None = None
 
 
-State: TypeAlias = Input | Health | Catalog | Now
+State = Input | Health | Catalog | Now
 TOPICS: dict[type[State], str] = {Input: "input", Health: "health", Catalog: "catalog", Now: "now"}
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from motivic_stream.outputs.log import LogWriter
 from motivic_stream.signals import on_stop
+lazy from motivic_stream import windows
 
 SWITCH_SECONDS = 0.0005
 """How long a MIDI driver's thread may wait for the interpreter; Python's own default is 5 ms."""
@@ -21,9 +22,7 @@ class Loop(asyncio.SelectorEventLoop):
         super().__init__()
         self._clock_resolution = time.get_clock_info("perf_counter").resolution
         if sys.platform == "win32":
-            from motivic_stream.windows import sharpen_timers
-
-            sharpen_timers()
+            windows.sharpen_timers()
 
     def time(self) -> float:
         return time.perf_counter()
@@ -56,7 +55,7 @@ async def _logged_aside(work: Coroutine[Any, Any, None]) -> None:
 async def together(work: Iterable[Coroutine[Any, Any, None]]) -> None:
     """Run these side by side until one ends, and raise what it raised.
 
-    A TaskGroup would wrap the error and, before Python 3.13, lose a cancellation that came with it.
+    A TaskGroup would wrap the error, and go on after a task that ended without one.
     """
     tasks = [asyncio.create_task(each) for each in work]
     try:

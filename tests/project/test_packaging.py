@@ -7,7 +7,7 @@ import urllib.request
 
 import pytest
 
-from motivic_stream.midi.binding import Client
+from motivic_stream.midi.binding import PACKAGE
 from tests.pianist import write_midi
 from tests.project.tools import ROOT, background
 from tests.servers import Subscriber, free_port
@@ -68,7 +68,7 @@ def test_the_demo_runs_from_a_git_url(programs, tmp_path):
 
 def test_all_but_ports_works_without_rtmidi(programs, wheel, mosquitto, tmp_path):
     install(programs, wheel)
-    run(programs / "pip", "uninstall", "--yes", Client.PACKAGE)
+    run(programs / "pip", "uninstall", "--yes", PACKAGE)
     motivic, tune = programs / "motivic", write_midi(tmp_path / "tune.mid", played())
     profiles = [path.stem for path in ROOT.glob("configs/*.toml")]
     assert profiles

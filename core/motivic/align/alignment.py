@@ -7,7 +7,6 @@ same place may be yet to come. So a stroke costs the same however long the model
 from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
-from typing import TypeAlias
 
 from motivic.align.history import Heard, History
 from motivic.align.match import Match
@@ -27,7 +26,7 @@ NEW_TEMPO = 1.0, 0.4
 """What a fermata or a sudden change of tempo costs, in evidence and in errors."""
 
 
-Window: TypeAlias = tuple[float, float, Cell, int, int]
+type Window = tuple[float, float, Cell, int, int]
 """From when and until when a cell would be taken on to a place, by a note near a pitch."""
 
 

@@ -31,7 +31,7 @@ class Heard:
     """How many strokes came before its own."""
     rate: float
     """How often its pitch had lately come, in notes a second."""
-    links: "list[Heard]"
+    links: list[Heard]
     """The notes that it may well follow in one voice, the likeliest first."""
     in_tune: bool = False
     """Whether it is in the tune."""

@@ -6,12 +6,10 @@ the search walks back along a note's links only for as long as some run could st
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from motivic.align.history import Heard
 from motivic.align.model import EVEN, SIZES, Model, rhythm
-
-Owner = TypeVar("Owner")
 
 SHORTEST, LONGEST = 3, 9
 """Notes in a run."""
@@ -30,7 +28,7 @@ class Coverage(NamedTuple):
     """Each run is as long as it must be to tell this much. More gives fewer false starts."""
 
 
-class Openings(Generic[Owner]):
+class Openings[Owner]:
     def __init__(self) -> None:
         self._runs: dict[int, list[tuple[Owner, int]]] = {}
         """By key, whose run it is, and from which place."""

@@ -48,7 +48,7 @@ class Cell:
     played: float
     written: float
     """The recent steps' seconds, as played and in the model."""
-    previous: "Cell | None"
+    previous: Cell | None
 
     @property
     def pace(self) -> float:

@@ -68,7 +68,7 @@ class Track:
     @classmethod
     def before(
         cls, texture: Texture, place: int, t: float, evidence: float, shift: int = 0
-    ) -> "Track":
+    ) -> Track:
         """One that is about to reach this place."""
         return cls(texture, shift, place - 1, t, place - 1, t, evidence)
 
@@ -80,7 +80,7 @@ class Track:
     def in_its_key(self, pitches: int) -> int:
         return pitches >> self.shift if self.shift >= 0 else pitches << -self.shift
 
-    def goes_on(self, other: "Track") -> bool:
+    def goes_on(self, other: Track) -> bool:
         """Whether the two were taken up as one."""
         return (
             self.began == other.began
@@ -88,7 +88,7 @@ class Track:
             and self.texture is other.texture
         )
 
-    def hear(self, stroke: int, onset: float) -> Iterator["Track"]:
+    def hear(self, stroke: int, onset: float) -> Iterator[Track]:
         """Each way of taking the stroke: as more of this chord, or as one of the next.
 
         Every note counts as added, and every pitch passed as missing, until the two are paired.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import isfinite
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from motivic.align.texture import Texture, edge
 from motivic.events import NoteName
@@ -12,7 +12,7 @@ MOST_PIECES, MOST_NOTES, MOST_MARKS = 100, 200_000, 20_000
 OUTLINE = 3
 """The chords by whose top notes, or bottom notes, a place is looked up."""
 
-Outline: TypeAlias = tuple[int, ...]
+type Outline = tuple[int, ...]
 
 
 class Mark(NamedTuple):

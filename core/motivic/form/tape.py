@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import attrgetter
-from typing import TypeAlias
 
 from motivic.align.texture import Texture, edge, pitches_of
 from motivic.events import Occurrence
@@ -18,7 +17,7 @@ MOST_CHORDS = 256
 LAST_WAIT = 1.0
 """The seconds that a tape's last chord is taken to last."""
 
-Outline: TypeAlias = tuple[int, ...]
+type Outline = tuple[int, ...]
 
 START = attrgetter("start")
 

@@ -4,14 +4,14 @@ A chord's number is 12 times its quality's place in `QUALITIES`, plus its root. 
 its scale's place in `SCALES`, plus its tonic. Pitches are counted in semitones above those.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motivic.events import Triad
 
-Floats: TypeAlias = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 
 class Quality(NamedTuple):
@@ -115,7 +115,7 @@ def _scale_notes(scale: Scale) -> Floats:
 
 def _scale_chords(scale: Scale) -> Floats:
     chords = scale.chords | _SUSPENSIONS
-    odds = np.exp([_row(chords.get(quality, {})) for quality in range(len(QUALITIES))])
+    odds: Floats = np.exp([_row(chords.get(quality, {})) for quality in range(len(QUALITIES))])
     return odds / float(odds.sum())
 
 

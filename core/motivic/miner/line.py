@@ -1,20 +1,19 @@
 """What the miner holds for one line."""
 
 from collections import deque
-from typing import TypeAlias
 
 from motivic.miner.cycles import Cycle
 from motivic.miner.network import Network
 from motivic.miner.trie import Node
 from motivic.note import Note
 
-Construct: TypeAlias = tuple[float, int, int, bool, bool, Node | None]
+type Construct = tuple[float, int, int, bool, bool, Node | None]
 """An occurrence of a pattern, as a plain tuple, since dozens are made for each note:
 
 its information in bits, its number of steps, the index of the note of its first step, whether its
 last step was weak, whether any step skipped an ornament, and its node if a trie is being built.
 """
-Constructs: TypeAlias = dict[int, Construct]
+type Constructs = dict[int, Construct]
 """The constructs that end on one note, by the other places where their patterns end. Two with the
 same places are one closed pattern, so the closure test (11.3.2.2) is a look-up in this table."""
 

@@ -11,7 +11,7 @@ constructs, and limits on weak steps. A step over an ornament is described in on
 import math
 from collections import Counter
 from math import log2
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -27,7 +27,7 @@ BEFORE_LEAP = 12.0
 """Under a budget, a pattern must have this many bits before it may skip an ornament. Otherwise
 chance leaps crowd out plain repeats, or are taken for their beginnings."""
 
-Step: TypeAlias = tuple[float, int, bool, int]
+type Step = tuple[float, int, bool, int]
 """A way to go on: its bits, its places, whether it is weak, and a flag for each item it keeps."""
 
 

@@ -13,20 +13,20 @@ class Node:
 
     __slots__ = ("children", "length", "parent", "places", "step")
 
-    def __init__(self, parent: "Node | None" = None, step: Description = ()) -> None:
+    def __init__(self, parent: Node | None = None, step: Description = ()) -> None:
         self.parent, self.step = parent, step
         self.length: int = parent.length + 1 if parent else 0
         self.children: dict[Description, Node] = {}
         self.places = 0
         """Where its occurrences end."""
 
-    def child(self, step: Description) -> "Node":
+    def child(self, step: Description) -> Node:
         """Recognise the pattern that goes on with this step or, if there is none, discover it."""
         if step not in self.children:
             self.children[step] = Node(self, step)
         return self.children[step]
 
-    def path(self) -> list["Node"]:
+    def path(self) -> list[Node]:
         """Its prefixes, from the first step to itself."""
         nodes, node = [], self
         while node.parent:
@@ -34,7 +34,7 @@ class Node:
             node = node.parent
         return nodes[::-1]
 
-    def closed(self) -> Iterator["Node"]:
+    def closed(self) -> Iterator[Node]:
         """The patterns below, but for prefixes that always go on in one way."""
         waiting = [self]
         while waiting:

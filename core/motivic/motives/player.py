@@ -27,7 +27,7 @@ class Voice(Model):
         super().__init__([(each.onset, each.pitch) for each in heard], drum=drum)
         self.heard = heard
 
-    def add(self, heard: Heard) -> "Voice":
+    def add(self, heard: Heard) -> Voice:
         """Return the voice to go on with. A full one stays as it is, for those who follow it."""
         if len(self) == 2 * VOICE_NOTES:
             return Voice([*self.heard[VOICE_NOTES:], heard], drum=self.drum)

@@ -1,12 +1,12 @@
 """How messages are taken for notes."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from motivic.settings import Settings
 
-Channel: TypeAlias = Annotated[int, Meta(ge=1, le=16)]
+type Channel = Annotated[int, Meta(ge=1, le=16)]
 
 
 class NoteSettings(Settings, frozen=True):

@@ -75,7 +75,7 @@ class Line:
             held = self._opening[0][0].key_up is None and not texture
             self._opening = [*self._opening, (note, step)] if held else []
 
-    def without_drone(self, threshold: float) -> "Line":
+    def without_drone(self, threshold: float) -> Line:
         """The line as it would be had it begun on the tune, if it turns out not to have."""
         if len(self._opening) < 3 or self.last.onset < self._opening[1][0].onset + DRONE:
             return self

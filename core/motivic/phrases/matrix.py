@@ -1,12 +1,11 @@
 """The variation matrix (Wilder, section 5.1): an edit distance between two runs of steps."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
-
-Step = TypeVar("Step")
 
 
-def distance(a: Sequence[Step], b: Sequence[Step], cost: Callable[[Step, Step], float]) -> float:
+def distance[Step](
+    a: Sequence[Step], b: Sequence[Step], cost: Callable[[Step, Step], float]
+) -> float:
     """Equation 3: a step added or dropped costs 1, and one replaced costs from 0 to 1."""
     row = [float(j) for j in range(len(b) + 1)]
     for i, x in enumerate(a, 1):

@@ -45,7 +45,7 @@ class Segmenter:
     def hear(self, step: Step) -> None:
         """Weigh the step into any note but a line's first."""
         self._changes = changes = self._deltas(step)
-        self.weights = weights = [*map(Threshold.weigh, self.thresholds, changes)]
+        self.weights = weights = [*map(Threshold.weigh, self.thresholds, changes, strict=False)]
         self._add_bonuses(step)
 
         # 4.4, with a mean and variance that fade over the window.

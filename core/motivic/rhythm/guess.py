@@ -115,7 +115,7 @@ class Guess:
                 moves.append(Move(odds, ticks, due, doubt, variance, misfit))
         return moves
 
-    def after(self, move: Move, onset: float, odds: float) -> "Guess":
+    def after(self, move: Move, onset: float, odds: float) -> Guess:
         """An outlier corrects it less."""
         _, ticks, due, doubt, variance, misfit = move
         error, trust = onset - self.time - due, (TAILS + 1) / (TAILS + misfit)

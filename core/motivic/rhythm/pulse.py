@@ -7,7 +7,6 @@ Fresh guesses start from strong recent onsets, which is how a new tempo is found
 from collections import deque
 from math import exp, log
 from operator import itemgetter
-from typing import TypeAlias
 
 import numpy as np
 
@@ -49,7 +48,7 @@ _PREFERENCE = (PREFERENCE * (_LOGS - log(PREFERRED)) ** 2).tolist()
 _NEAR = LOYALTY * np.exp(-0.5 * ((_LOGS - _LOGS[:, None]) / LOYALTY_WIDTH) ** 2)
 _UNHEARD = [USUALLY_PLAYED.get(tick, 0.0) for tick in range(TICKS)]
 
-Option: TypeAlias = tuple[float, Guess, tuple[int, int], Move | None]
+type Option = tuple[float, Guess, tuple[int, int], Move | None]
 """Its log-odds, whose it is, the bin and the place where it ends, and its move if it makes one."""
 
 

@@ -28,6 +28,8 @@ from motivic_stream.state import new_run
 from motivic_stream.storage.rehearsals import read_programme
 from motivic_stream.storage.themes import Theme, read_theme
 from motivic_stream.text import legible
+lazy from motivic_stream.reports.markers import with_markers
+lazy from motivic_stream.reports.picture import picture
 
 log = logging.getLogger(__name__)
 
@@ -124,14 +126,9 @@ def _analyse(
 
 
 def _save(path: Path, piece: Piece, picture_path: Path | None, marked_path: Path | None) -> None:
-    # Imported here, so that a run which saves nothing starts sooner.
     if picture_path:
-        from motivic_stream.reports.picture import picture
-
         save(picture_path, picture(piece))
         log.info("wrote %s", picture_path)
     if marked_path:
-        from motivic_stream.reports.markers import with_markers
-
         save(marked_path, with_markers(path, piece))
         log.info("wrote %s", marked_path)

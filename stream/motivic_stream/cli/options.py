@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,8 +13,6 @@ from motivic_stream.errors import MotivicError
 from motivic_stream.midi.settings import DEFAULT_VIRTUAL, Backend
 from motivic_stream.mqtt.topics import MAX_NAME_LENGTH
 from motivic_stream.text import legible
-
-Table = TypeVar("Table", bound=Struct)
 
 
 def add_config(parser: ArgumentParser) -> None:
@@ -140,7 +138,7 @@ def check_name(name: str) -> str:
     return name
 
 
-def _overrule(table: Table, **given: Any) -> Table:
+def _overrule[Table: Struct](table: Table, **given: Any) -> Table:
     return replace(table, **{key: value for key, value in given.items() if value is not None})
 
 

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
+lazy from importlib.metadata import version
 
 from motivic_stream.console import prepare_streams
 from motivic_stream.errors import MotivicError
@@ -73,8 +74,6 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
             command.set_defaults(run=module.run)
     args = parser.parse_args(argv)
     if args.version:
-        from importlib.metadata import version
-
         print(f"motivic {version('motivic')}")
         parser.exit()
     if "run" not in args:

@@ -22,6 +22,11 @@ from motivic_stream.storage.memory import Memory
 from motivic_stream.storage.recorder import Recorder
 from motivic_stream.storage.rehearsals import read_programme
 from motivic_stream.storage.themes import read_theme
+lazy from motivic_stream.monitor import Monitor
+lazy from motivic_stream.outputs.midi_cues import MidiCues
+lazy from motivic_stream.outputs.osc import Osc
+lazy from motivic_stream.outputs.plugins import Plugin
+lazy from motivic_stream.outputs.terminal import TerminalView
 
 STATE_SECONDS = 1.0
 """How often health is measured, and a changed catalog published."""
@@ -122,19 +127,12 @@ async def open_hub(config: Config, *, quiet: bool, needs_broker: bool) -> AsyncI
 
 
 def _listeners(config: Config) -> list[Output]:
-    """Each is imported only if it is wanted."""
     outputs: list[Output] = []
     if config.osc:
-        from motivic_stream.outputs.osc import Osc
-
         outputs += map(Osc, config.osc)
     if config.midi_cues.port is not None:
-        from motivic_stream.outputs.midi_cues import MidiCues
-
         outputs.append(MidiCues(config.midi_cues, backend=config.input.backend))
     if config.plugins:
-        from motivic_stream.outputs.plugins import Plugin
-
         outputs += map(Plugin, config.plugins)
     return outputs
 
@@ -142,11 +140,7 @@ def _listeners(config: Config) -> list[Output]:
 def _views(config: Config, quiet: bool) -> list[Output]:
     outputs: list[Output] = []
     if config.monitor is not False:
-        from motivic_stream.monitor import Monitor
-
         outputs.append(Monitor(None if config.monitor is True else config.monitor))
     if not quiet:
-        from motivic_stream.outputs.terminal import TerminalView
-
         outputs.append(TerminalView())
     return outputs

@@ -15,7 +15,7 @@ _SHUTDOWN_CALLBACK = ctypes.CFUNCTYPE(None, c_void_p)
 def load_library() -> ctypes.CDLL:
     """The system's own, for all that is loaded later. Raises OSError if JACK is not installed.
 
-    A binding's wheel brings a copy, which may speak another protocol than the server does.
+    RtMidi's wheel brings a copy, which may speak another protocol than the server does.
     """
     jack = ctypes.CDLL("libjack.so.0", ctypes.RTLD_GLOBAL)
     jack.jack_client_open.restype = jack.jack_port_by_name.restype = c_void_p

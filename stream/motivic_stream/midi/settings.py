@@ -1,12 +1,12 @@
 """The `[input]` table, apart from the code so that reading it is quick."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from motivic.settings import Settings
 
-Backend: TypeAlias = Literal["auto", "alsa", "jack", "coremidi", "winmm"]
+Backend = Literal["auto", "alsa", "jack", "coremidi", "winmm"]
 DEFAULT_VIRTUAL = "Motivic"
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import ClassVar
 
 from motivic_stream.errors import MotivicError
-from motivic_stream.midi.binding import Client, Direction, Receiver
+from motivic_stream.midi.binding import PACKAGE, Client, Direction, Receiver, backends
 from motivic_stream.midi.jack import JackWatch
 from motivic_stream.midi.names import lasting_names, twins
 from motivic_stream.midi.settings import Backend
@@ -20,7 +20,7 @@ class MidiSystem:
     Every method raises MotivicError while there is no MIDI system, and works again once it is back.
     """
 
-    _on_jack: ClassVar[list["MidiSystem"]] = []
+    _on_jack: ClassVar[list[MidiSystem]] = []
     _watch: ClassVar[JackWatch | None] = None
 
     def __init__(
@@ -121,14 +121,14 @@ class MidiSystem:
 
     def _connect(self) -> Client:
         try:
-            built = Client.backends()
+            built = backends()
         except ModuleNotFoundError:
             raise MotivicError(
-                f"MIDI ports need {Client.PACKAGE}: install Motivic with its `ports` extra"
+                f"MIDI ports need {PACKAGE}: install Motivic with its `ports` extra"
             ) from None
         except ImportError as error:
             raise MotivicError(
-                f"cannot load {Client.PACKAGE}, which on Linux needs libasound2 ({error})"
+                f"cannot load {PACKAGE}, which on Linux needs libasound2 ({error})"
             ) from None
         wanted = [backend for backend in built if self.backend in ("auto", backend)]
         for backend in wanted:

@@ -39,7 +39,7 @@ class Broker:
                 raise ValueError
             if not (port and parts.hostname and parts.hostname.encode("idna")):
                 raise ValueError
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             raise MotivicError(
                 f"{url!r} is not a broker's address: write mqtt://HOST:PORT, or mqtts:// for TLS"
             ) from None
@@ -74,7 +74,7 @@ def _tls(settings: MqttSettings) -> ssl.SSLContext:
     path = settings.ca_file
     try:
         context = ssl.create_default_context(cafile=path)
-        # From Python 3.13 this would refuse an authority made as Mosquitto's manual says.
+        # This would refuse an authority made as Mosquitto's manual says.
         context.verify_flags &= ~ssl.VERIFY_X509_STRICT
         if path := settings.cert_file:
             context.load_cert_chain(path, settings.key_file)

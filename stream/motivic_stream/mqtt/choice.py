@@ -14,6 +14,7 @@ from motivic_stream.mqtt.broker import PASSWORD_VARIABLE, Broker, credentials
 from motivic_stream.mqtt.connection import Refused, check
 from motivic_stream.mqtt.settings import EmbeddedSettings, MqttSettings
 from motivic_stream.mqtt.topics import EMBEDDED
+lazy from motivic_stream.mqtt.embedded import EmbeddedBroker
 
 log = logging.getLogger(__name__)
 
@@ -54,8 +55,6 @@ async def _local(settings: MqttSettings, embedded: EmbeddedSettings) -> AsyncIte
     host = loopback if address.is_unspecified else str(address)
 
     async def start(listener: socket.socket) -> Broker:
-        from motivic_stream.mqtt.embedded import EmbeddedBroker
-
         login = (username, password) if username and password else None
         await stack.enter_async_context(EmbeddedBroker(listener, embedded, login))
         broker = Broker(host, listener.getsockname()[1], username, password)

@@ -6,10 +6,10 @@ import secrets
 import socket
 import ssl
 import threading
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 from time import perf_counter
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 import aiomqtt
 from aiomqtt.exceptions import MqttConnectError
@@ -26,8 +26,6 @@ TURN_SECONDS = 0.005
 READ_AHEAD = 256
 MAX_INCOMING = 50_000
 """Messages that may wait for a slow reader; later ones are discarded."""
-
-Result = TypeVar("Result")
 
 log = logging.getLogger(__name__)
 # The libraries would log each failure of each retry; `Dialler` says it once.
@@ -93,14 +91,6 @@ class Client(aiomqtt.Client):
         for outcome in (self._connected, self._disconnected):
             if outcome.done() and not outcome.cancelled():
                 outcome.exception()  # or asyncio logs that nobody looked at it
-
-    async def _wait_for(self, fut: Awaitable[Result], timeout: float | None) -> Result:
-        # aiomqtt uses `asyncio.wait_for`, which in Python 3.11 can swallow a cancellation.
-        try:
-            async with asyncio.timeout(timeout or self.timeout):
-                return await fut
-        except TimeoutError:
-            raise aiomqtt.MqttError("it timed out") from None
 
     def _on_socket_register_write(self, client: object, userdata: object, sock: object) -> None:
         # aiomqtt's own way watches the socket first, a turn later, when it may be closed.
@@ -210,7 +200,7 @@ async def subscribe(
     on_connection: Callable[[bool], None] = lambda connected: None,
     *,
     patient: bool = False,
-) -> AsyncGenerator[aiomqtt.Message, None]:
+) -> AsyncGenerator[aiomqtt.Message]:
     """Yield the messages on these topics for ever, through any number of outages.
 
     `on_connection` is told True once subscribed, and False at each loss. Unless `patient`,

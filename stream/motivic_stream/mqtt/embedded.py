@@ -70,7 +70,7 @@ class Line(StreamReaderAdapter, StreamWriterAdapter):  # type: ignore[misc]
             self.transport.abort()
         session = self.session
         if n == 1:
-            # A packet begins. From Python 3.12, amqtt would read on before it had handled the last.
+            # A packet begins. amqtt would read on before it had handled the last.
             await asyncio.sleep(0)
         # Reading no faster than messages are passed on leaves a fast publisher to TCP.
         while session and session.delivered_message_queue.qsize():

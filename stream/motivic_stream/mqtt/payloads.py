@@ -1,6 +1,6 @@
 """What travels over MQTT besides events and state: control, and forwarded MIDI."""
 
-from typing import Annotated, TypeAlias, get_args
+from typing import Annotated, get_args
 
 import msgspec
 from msgspec import Meta
@@ -25,10 +25,10 @@ class Response(msgspec.Struct, frozen=True, kw_only=True):
 REQUESTS: dict[str, type[Command]] = {kind.__name__.lower(): kind for kind in get_args(Command)}
 """The command that `motivic/<source>/request/<action>` takes, by action."""
 
-Seconds: TypeAlias = Annotated[float, Meta(ge=0, le=1e10)]
-Run: TypeAlias = Annotated[str, Meta(max_length=64)]
-Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**53)]
-Timed: TypeAlias = tuple[
+type Seconds = Annotated[float, Meta(ge=0, le=1e10)]
+type Run = Annotated[str, Meta(max_length=64)]
+type Count = Annotated[int, Meta(ge=0, le=2**53)]
+type Timed = tuple[
     Seconds,
     Annotated[
         list[Annotated[int, Meta(ge=0, le=255)]], Meta(min_length=1, max_length=MAX_MESSAGE_BYTES)

@@ -92,7 +92,7 @@ class Publisher:
             self._state[self._presence] = OFFLINE
             await self._client.publish(self._presence, OFFLINE, qos=1, retain=True)
             self._client.say_goodbye()
-        except (TimeoutError, aiomqtt.MqttError):
+        except TimeoutError, aiomqtt.MqttError:
             return False
         finally:
             self._task.cancel()

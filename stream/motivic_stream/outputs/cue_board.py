@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterator
-from typing import TypeAlias, get_args
+from typing import get_args
 
 from motivic import Event, events
 from motivic_stream.midi.codes import CONTROLLER, NOTE_OFF, NOTE_ON
@@ -12,10 +12,10 @@ FULL_DENSITY = 20.0
 """Notes a second at which the `density` controller is at its top."""
 LEVELS: tuple[str, ...] = get_args(Level)
 
-Switch: TypeAlias = tuple[int, int]
+type Switch = tuple[int, int]
 """A note or a controller: its status byte and its number."""
-Message: TypeAlias = tuple[int, int, int]
-Holder: TypeAlias = tuple[Hashable, ...] | None
+type Message = tuple[int, int, int]
+type Holder = tuple[Hashable, ...] | None
 """A motive or a cycle, with its source first; None is a trigger's pulse."""
 
 

@@ -1,16 +1,16 @@
 """The `[midi_cues]` table: which cue goes out as which note or controller."""
 
-from typing import Annotated, Literal, TypeAlias, get_args
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
 from motivic.events import Phase
 from motivic.settings import Settings
 
-Level: TypeAlias = Literal["familiarity", "surprise", "progress", "density", "loudness"]
-Trigger: TypeAlias = Literal["segment", "phrase", "silence", "cycle", "marker", "section"]
-Number: TypeAlias = Annotated[int, Meta(ge=0, le=127)]
-Channel: TypeAlias = Annotated[int, Meta(ge=1, le=16)]
+Level = Literal["familiarity", "surprise", "progress", "density", "loudness"]
+Trigger = Literal["segment", "phrase", "silence", "cycle", "marker", "section"]
+type Number = Annotated[int, Meta(ge=0, le=127)]
+type Channel = Annotated[int, Meta(ge=1, le=16)]
 
 
 class CueRule(Settings, frozen=True, kw_only=True):

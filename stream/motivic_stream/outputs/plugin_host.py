@@ -87,7 +87,7 @@ def serve(spec: str, parent: Connection, parent_pid: int) -> None:
             # Tasks that an async plugin has started run on while this waits for events.
             while batch := decoder.decode(runner.run(asyncio.to_thread(parent.recv_bytes))):
                 parent.send(_handle(batch, handler, runner))
-        except (EOFError, OSError):
+        except EOFError, OSError:
             return None
 
 

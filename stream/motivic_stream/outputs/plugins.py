@@ -90,7 +90,7 @@ class Plugin(Worker[tuple[float, Event]]):
                 fault = self._run()
             except TimeoutError:
                 fault = f"gave no answer for {HUNG:g} s"
-            except (EOFError, OSError):
+            except EOFError, OSError:
                 fault = "exited"
             self._kill()
             if fault is None or self._given_up:
@@ -136,7 +136,7 @@ class Plugin(Worker[tuple[float, Event]]):
             if not child.poll(SLOW):
                 self._delays.warn(f"plugin {self._spec} is slow or blocked, and may miss events")
             handled: Handled = self._answer(child)
-        except (EOFError, OSError):
+        except EOFError, OSError:
             self._count("lost", len(batch))
             raise
         self._count("stale", handled.stale)

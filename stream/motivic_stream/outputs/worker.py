@@ -6,16 +6,15 @@ import threading
 import time
 from collections import deque
 from collections.abc import Sequence
-from typing import Generic, Self, TypeVar
+from typing import Self
 
 from motivic import Event
 from motivic_stream.outputs import Output
 
-Job = TypeVar("Job")
 POLL = 0.01
 
 
-class Worker(Output, Generic[Job]):
+class Worker[Job](Output):
     """Runs `_work` in a thread of its own, behind a queue that drops its oldest jobs when full.
 
     A thread that has not ended `grace` seconds after closing is abandoned.

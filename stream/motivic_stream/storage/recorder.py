@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from mido.messages.specs import SPEC_BY_STATUS
 
@@ -22,7 +22,7 @@ WRITE_PAUSE = 0.5
 """Seconds between writes, and so the most that a kill can lose."""
 GRACE = 10.0
 
-Entry: TypeAlias = bytes | Literal["release", "end"]
+type Entry = bytes | Literal["release", "end"]
 
 
 class Recorder(Worker[tuple[str, float, Entry]]):

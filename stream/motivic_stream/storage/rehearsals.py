@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+lazy import chardet
+
 from motivic.follow import Piece, Programme
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi.codes import NOTE_ON
@@ -28,8 +30,6 @@ def read_programme(paths: Iterable[Path]) -> list[Piece]:
 
 def _as_text(markers: list[tuple[float, bytes]]) -> list[tuple[float, str]]:
     """A MIDI file does not name its encoding, but one program wrote all of its markers."""
-    import chardet  # only here, since it is slow to load
-
     if any(len(data) > LONGEST_MARKER for _, data in markers):
         raise ValueError(f"a marker is longer than {LONGEST_MARKER} bytes")
     encoding = chardet.detect(b"\n".join([data for _, data in markers]))["encoding"] or "utf-8"

@@ -1,4 +1,4 @@
-"""Whichever binding this Python uses, on real JACK ports."""
+"""The binding of RtMidi, on real JACK ports."""
 
 import subprocess
 import sys

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
-from typing import TypeAlias
 
 from mido.midifiles.midifiles import DEFAULT_TEMPO
 
 from motivic_stream.midi.files.tracks import Track
 
-Timed: TypeAlias = tuple[float, bytes]
+type Timed = tuple[float, bytes]
 
 CLOCKS_PER_CROTCHET = 24
 MAX_CROTCHETS = 100_000

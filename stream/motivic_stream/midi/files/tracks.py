@@ -93,7 +93,7 @@ def _meta_message(kind: int, data: bytes) -> MetaMessage:
     """One that mido cannot decode is kept as it is."""
     try:
         return build_meta_message(kind, data)
-    except (KeySignatureError, LookupError, ValueError):
+    except KeySignatureError, LookupError, ValueError:
         return UnknownMetaMessage(kind, data)
 
 
