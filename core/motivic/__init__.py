@@ -2,8 +2,8 @@
 
 A note flows in this order, as the table in `analyzer.py` lists:
 
-    notes -> follow -> rhythm -> harmony -> lines -> phrases -> miner -> ostinatos -> motives
-          -> form -> levels -> cues
+    notes -> presence -> follow -> rhythm -> harmony -> lines -> phrases -> miner -> ostinatos
+          -> motives -> form -> levels -> cues
 """
 
 from motivic import events

@@ -25,6 +25,7 @@ from motivic.notes import Channels
 from motivic.ostinatos import Ostinatos
 from motivic.phrases import Phrases, PhraseSettings
 from motivic.pipeline import Pipeline
+from motivic.presence import Presence
 from motivic.rhythm import Clock, Rhythm
 from motivic.stage import Stage
 from motivic.summary import Collector
@@ -60,6 +61,8 @@ class Analyzer:
         self._before_resets: deque[Catalog] = deque(maxlen=UNDOABLE)
         self._last_kept_motive = self._last_kept_section = 0
         """Later ids are visitors'."""
+        away = min(self._config.leave_after, self._config.idle_reset or math.inf)
+        self._presence = Presence(away, self._said.append)
         self._begin()
 
     def _begin(self) -> None:
@@ -80,6 +83,7 @@ class Analyzer:
         self._rhythm = Rhythm(self._clock, emit)
         self._harmony = Harmony(self._library.cycle_ids, emit)
         return (
+            self._presence,
             self._follower,
             self._clock,
             self._rhythm,
@@ -102,6 +106,11 @@ class Analyzer:
     def catalog_revision(self) -> int:
         """Changes whenever the catalog does, which no event need tell of."""
         return self._library.revision + self._repertoire.revision
+
+    @property
+    def present(self) -> bool:
+        """Whether someone is at the instrument."""
+        return self._presence.present
 
     @property
     def section(self) -> Section | None:
@@ -140,9 +149,8 @@ class Analyzer:
     def finish(self) -> list[Event]:
         """End the held notes, fire every timer at its own time, and sum up."""
         pipeline, keyboard = self._pipeline, self._pipeline.keyboard
-        # The end of the input is no idle visitor: what was learnt is there to be saved.
-        pipeline.use([stage for stage in pipeline.stages if not isinstance(stage, Idle)])
         pipeline.finish()
+        self._presence.leave(pipeline.now)
         said = self._flush()
         summary = self._collector.summary(pipeline.now, keyboard.notes_read, keyboard.last_onset)
         self._said.append(summary)

@@ -11,7 +11,7 @@ import msgspec
 type NoteName = tuple[float, int]
 """A note's onset and pitch."""
 type Occurrence = tuple[NoteName, ...]
-type Phase = Literal["discovered", "begun", "completed", "abandoned"]
+Phase = Literal["discovered", "begun", "completed", "abandoned"]
 type Mode = Literal["major", "minor"]
 type Triad = Literal["maj", "min", "dim", "aug", "sus"]
 
@@ -265,6 +265,12 @@ class Position(Stamped, frozen=True, kw_only=True):
     next_in: float | None
 
 
+class Presence(Stamped, frozen=True, kw_only=True):
+    """Someone has begun to play or, if not `present`, has left."""
+
+    present: bool
+
+
 class RankedMotive(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     """A motive in the summary. `hearings` describes each of its `occurrences`."""
 
@@ -305,6 +311,7 @@ Event = (
     | Section
     | Marker
     | Position
+    | Presence
     | Summary
 )
 type Emit = Callable[[Event], None]

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 
 from motivic.moment import Moment
-from motivic.stage import Stage
+from motivic.stage import AbsenceStage
 
 
-class Idle(Stage):
+class Idle(AbsenceStage):
     def __init__(self, seconds: float, ring: Callable[[], None]) -> None:
         """With 0 `seconds`, it never rings."""
         self._seconds, self._ring = seconds or math.inf, ring

@@ -9,7 +9,7 @@ from motivic.events import Emit
 from motivic.moment import Moment
 from motivic.note import Note
 from motivic.notes import Channels, Keyboard, Receiver, Strokes
-from motivic.stage import Stage
+from motivic.stage import AbsenceStage, Stage
 
 
 class Pipeline:
@@ -68,8 +68,9 @@ class Pipeline:
         return min([timed.deadline for timed in self._timed])
 
     def finish(self) -> None:
-        """End the held notes, fire every timer at its own time, and close the stages."""
+        """End the held notes, fire the music's timers at their own times, and close the stages."""
         self.keyboard.release_all(self.now)
+        self._timed = tuple([each for each in self._timed if not isinstance(each, AbsenceStage)])
         while (deadline := self.next_deadline()) < math.inf:
             self.advance(deadline)
         self.close()

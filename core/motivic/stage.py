@@ -27,3 +27,7 @@ class Stage:
 
     def close(self, t: float) -> None:
         """The music is over, or is to be forgotten: end all that is under way."""
+
+
+class AbsenceStage(Stage):
+    """Its timer waits for the player to go away, and so does not fire when the input ends."""

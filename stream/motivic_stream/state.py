@@ -30,13 +30,14 @@ class Health(msgspec.Struct, frozen=True, kw_only=True):
 class Now(msgspec.Struct, frozen=True, kw_only=True):
     """Where the music is: the latest `section`, `key` and `chord` events, and the tempo in `bpm`.
 
-    Each is null while there is none.
+    Each is null while there is none. `present` is whether someone is playing.
     """
 
     section: Section | None = None
     key: Key | None = None
     chord: Chord | None = None
     bpm: float | None = None
+    present: bool = False
 
 
 State = Input | Health | Catalog | Now

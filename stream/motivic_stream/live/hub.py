@@ -56,8 +56,9 @@ class Hub:
             raise MotivicError(f"two sources are called {name!r}")
         new_analyzer = partial(self._new_analyzer, name, whole)
         performer = Performer(name, new_analyzer, clock, self._fanout, self.recorder)
-        control = Control(performer, self.memory, allowed=self.config.mqtt.control)
-        self.mqtt.add_source(name, control.answer)
+        control = Control(performer, self.memory)
+        for output in self.outputs:
+            output.add_source(name, control.obey)
         self._meters[performer] = HealthMeter(performer)
         self._wind_timer(performer)
         performer.publish_catalog()
@@ -66,7 +67,8 @@ class Hub:
 
     async def remove(self, performer: Performer) -> None:
         self._end(performer)
-        await self.mqtt.remove_source(performer.name)
+        for output in self.outputs:
+            await output.remove_source(performer.name)
 
     def finish(self) -> None:
         for performer in list(self._timers):

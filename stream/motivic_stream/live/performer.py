@@ -97,7 +97,13 @@ class Performer:
         bpm = analyzer.bpm
         if bpm and old and old.bpm and abs(bpm - old.bpm) < SAME_TEMPO * bpm:
             bpm = old.bpm
-        now = Now(section=analyzer.section, key=analyzer.key, chord=analyzer.chord, bpm=bpm)
+        now = Now(
+            section=analyzer.section,
+            key=analyzer.key,
+            chord=analyzer.chord,
+            bpm=bpm,
+            present=analyzer.present,
+        )
         if now != old:
             self._now = now
             self._fanout.retain(self.name, now)

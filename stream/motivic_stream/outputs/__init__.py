@@ -1,11 +1,15 @@
 """Where events go. A new output is one subclass of `Output`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Self
 
 from motivic import Event
+from motivic.commands import Command
 from motivic_stream.state import State
+
+type Obey = Callable[[Command], Awaitable[None]]
+"""Has one source carry out a command. Raises ValueError, which says why, if it cannot."""
 
 
 class Output:
@@ -23,6 +27,12 @@ class Output:
 
     async def __aexit__(self, *error: object) -> None:
         pass
+
+    def add_source(self, source: str, obey: Obey) -> None:
+        """A source has begun. Its state and its events follow."""
+
+    async def remove_source(self, source: str) -> None:
+        """A source has ended, while others go on."""
 
     def send(self, events: Sequence[Event]) -> None:
         """Take one source's next events."""

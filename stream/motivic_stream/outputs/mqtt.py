@@ -1,7 +1,7 @@
 """Events and state out over MQTT, and control requests in."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from functools import partial
 from typing import Self
@@ -10,16 +10,14 @@ import aiomqtt
 import msgspec
 
 from motivic import Event
+from motivic.commands import Command
 from motivic_stream.config import Config
 from motivic_stream.mqtt.choice import open_broker
-from motivic_stream.mqtt.payloads import Response
 from motivic_stream.mqtt.publisher import Publisher
 from motivic_stream.mqtt.topics import parse_topic, topic
-from motivic_stream.outputs import Output
+from motivic_stream.outputs import Obey, Output
+from motivic_stream.outputs.requests import answer
 from motivic_stream.state import TOPICS, State, encode_state
-
-Answer = Callable[[str, bytes], Awaitable[Response]]
-"""Takes a request's action and payload."""
 
 _encode = msgspec.json.Encoder().encode
 
@@ -35,8 +33,9 @@ class Mqtt(Output):
         self.flushed = False
         """Whether, on closing, the broker was there to take the last events."""
 
-    def add_source(self, source: str, answer: Answer) -> None:
-        requests = topic(source, "request/+"), partial(self._respond, source, answer)
+    def add_source(self, source: str, obey: Obey) -> None:
+        obey = obey if self._settings.control else _refuse
+        requests = topic(source, "request/+"), partial(self._respond, source, obey)
         self.publishers[source] = Publisher(
             self.broker, self._settings, topic(source, "status"), self.dropped, requests
         )
@@ -64,8 +63,12 @@ class Mqtt(Output):
     def retain(self, source: str, state: State) -> None:
         self.publishers[source].retain(topic(source, TOPICS[type(state)]), encode_state(state))
 
-    async def _respond(self, source: str, answer: Answer, request: aiomqtt.Message) -> None:
+    async def _respond(self, source: str, obey: Obey, request: aiomqtt.Message) -> None:
         publisher = self.publishers[source]
         action = parse_topic(request.topic.value)[1].removeprefix("request/")
-        response = await answer(action, request.payload)
+        response = await answer(action, request.payload, obey)
         publisher.send(topic(source, f"response/{action[:100]}"), _encode(response))
+
+
+async def _refuse(command: Command) -> None:
+    raise ValueError("remote control is turned off, by `mqtt.control`")

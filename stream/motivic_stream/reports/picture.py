@@ -28,7 +28,7 @@ def picture(piece: Piece) -> bytes:
     page = Template((PAGE / "picture.template").read_text("utf-8")).substitute(
         title=escape(summary.source),
         headline=headline(piece),
-        style=(PAGE / "style.css").read_text("utf-8"),
+        style="".join([(PAGE / name).read_text("utf-8") for name in ("style.css", "picture.css")]),
         modules=_json({"imports": _modules()}),
         piece=_json(data),
     )
