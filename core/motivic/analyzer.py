@@ -8,7 +8,7 @@ from functools import partial
 from msgspec.structs import force_setattr, replace
 
 from motivic.catalog import Catalog
-from motivic.commands import Command, Name, Reset, Sensitivity, Undo
+from motivic.commands import Command, Forget, Freeze, Name, Reset, Sensitivity, Undo
 from motivic.config import Config
 from motivic.cues import Cues
 from motivic.events import Chord, Event, Key, Occurrence, Section
@@ -20,7 +20,7 @@ from motivic.levels import Levels
 from motivic.lines import Lines
 from motivic.miner import Miner
 from motivic.miner.stage import Patterns
-from motivic.motives import Library, Motives
+from motivic.motives import Library, Motive, Motives
 from motivic.notes import Channels
 from motivic.ostinatos import Ostinatos
 from motivic.phrases import Phrases, PhraseSettings
@@ -33,7 +33,7 @@ from motivic.summary import Collector
 LIVE_SUMMARY = 256
 """A live summary has this many boundaries, and about this many notes of each motive."""
 UNDOABLE = 10
-"""How many resets can be taken back."""
+"""How many `forget` and `reset` commands can be taken back."""
 
 
 class Analyzer:
@@ -58,7 +58,7 @@ class Analyzer:
         self._said: list[Event] = []
         self._channels = Channels(self._config.notes)
         self._programme = Programme()
-        self._before_resets: deque[Catalog] = deque(maxlen=UNDOABLE)
+        self._forgotten: deque[Catalog] = deque(maxlen=UNDOABLE)
         self._last_kept_motive = self._last_kept_section = 0
         """Later ids are visitors'."""
         away = min(self._config.leave_after, self._config.idle_reset or math.inf)
@@ -71,7 +71,7 @@ class Analyzer:
         self._repertoire = Repertoire(config.motives.frozen, keep=bool(config.idle_reset))
         self._follower = Follower(self._programme, self._said.append)
         """Kept through an idle reset, which a long rest or a wait for the entry may bring."""
-        self._cues = Cues(config.motives, self.dropped)
+        self._cues = Cues(config.motives, self._library.is_muted, self.dropped)
         self._clock = Clock(self._said.append)
         stages, emit, system = self._new_stages(), self._said.append, self._clock.feed
         self._pipeline = Pipeline(config, stages, emit, self.dropped, system, self._channels)
@@ -106,6 +106,21 @@ class Analyzer:
     def catalog_revision(self) -> int:
         """Changes whenever the catalog does, which no event need tell of."""
         return self._library.revision + self._repertoire.revision
+
+    @property
+    def config(self) -> Config:
+        """The settings, as commands have left them."""
+        return self._config
+
+    @property
+    def undoable(self) -> Catalog | None:
+        """What `Undo` would bring back."""
+        return self._forgotten[-1] if self._forgotten else None
+
+    @property
+    def pieces(self) -> list[Piece]:
+        """Those that it follows."""
+        return list(self._programme.values())
 
     @property
     def present(self) -> bool:
@@ -178,7 +193,7 @@ class Analyzer:
         return self._flush()
 
     def reset(self, t: float) -> list[Event]:
-        """Forget all but the named motives and sections."""
+        """Forget all but the named and the muted motives and sections."""
         return self.obey(Reset(), t)
 
     def set_sensitivity(self, sensitivity: float) -> None:
@@ -193,7 +208,7 @@ class Analyzer:
         self, name: str, notes: Occurrence, *, lengths: Sequence[float] = (), drum: bool = False
     ) -> int:
         """Learn a motive from one line of notes, and return its id. Raises ValueError if unfit."""
-        return self._library.teach(name, notes, lengths, drum=drum)
+        return self._library.teach(name, Motive(notes, lengths, drum=drum))
 
     def follow(self, piece: Piece) -> None:
         """Add a piece to the programme. Raises ValueError if its name is taken."""
@@ -215,25 +230,30 @@ class Analyzer:
         self._repertoire.restore(catalog.sections, catalog.next_section_id)
 
     def _obey(self, command: Command) -> None:
+        before = self.catalog() if isinstance(command, Forget | Reset) else None
         for stage in self._pipeline.stages:
-            stage.obey(command)
+            stage.obey(command, self._pipeline.now)
+        config = self._config  # which is changed too, for the stages that a reset will make
         match command:
             case Reset():
-                before = self.catalog()
                 self._start_afresh(even_kept=True)
-                if self.catalog().size < before.size:
-                    self._before_resets.append(before)
             case Undo():
-                if not self._before_resets:
-                    raise ValueError("there is no reset to undo")
-                self._bring_back(self._before_resets.pop())
-            case Sensitivity(value=value):  # which a later reset must keep
-                self._config = replace(self._config, phrases=PhraseSettings(sensitivity=value))
+                if not self._forgotten:
+                    raise ValueError("there is nothing to undo")
+                self._bring_back(self._forgotten.pop())
+            case Sensitivity(value=value):
+                self._config = replace(config, phrases=PhraseSettings(sensitivity=value))
+            case Freeze(frozen=frozen):
+                self._config = replace(config, motives=replace(config.motives, frozen=frozen))
+                self._library.frozen = frozen
+                self._repertoire.freeze(frozen)
+        if before and (lost := before.without(self.catalog())).size:
+            self._forgotten.append(lost)
 
     def _start_afresh(self, *, even_kept: bool) -> None:
         self._pipeline.close()
-        self._library.forget_unnamed(self._pipeline.now, even_kept=even_kept)
-        self._repertoire.forget_unnamed(0 if even_kept else self._last_kept_section)
+        self._library.reset(self._pipeline.now, even_kept=even_kept)
+        self._repertoire.reset(0 if even_kept else self._last_kept_section)
         self._pipeline.use(self._new_stages())
 
     def _flush(self) -> list[Event]:

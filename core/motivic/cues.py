@@ -5,6 +5,7 @@ later, among the `earlier` ones of the motive's next cue.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise
 from statistics import median_low
 
@@ -34,8 +35,10 @@ Key = tuple[int, int, int | None]
 
 
 class Cues:
-    def __init__(self, settings: MotiveSettings, dropped: Counter[str]) -> None:
-        self._settings, self._dropped = settings, dropped
+    def __init__(
+        self, settings: MotiveSettings, is_muted: Callable[[int], bool], dropped: Counter[str]
+    ) -> None:
+        self._settings, self._is_muted, self._dropped = settings, is_muted, dropped
         self._untold: set[int] = set()
         """Motives that have been discovered, but of which listeners do not know."""
         self._held: dict[int, list[tuple[Occurrence, Hearing]]] = {}
@@ -90,7 +93,7 @@ class Cues:
         elif event.name:
             self._untold.discard(event.id)
         if event.phase == "begun":
-            if event.id in self._untold or not self._is_wanted(event):
+            if event.id in self._untold or self._is_muted(event.id) or not self._is_wanted(event):
                 return None
             self._begun[key] = event
             return event
@@ -99,7 +102,8 @@ class Cues:
             return event if was_begun else None
 
         held = self._held.pop(event.id, []) + list(zip(event.earlier, event.hearings, strict=True))
-        if event.t - event.notes[-1][0] <= LATEST_CUE and (was_begun or self._is_wanted(event)):
+        in_time = event.t - event.notes[-1][0] <= LATEST_CUE
+        if in_time and not self._is_muted(event.id) and (was_begun or self._is_wanted(event)):
             phase = "discovered" if event.id in self._untold else "completed"
             self._untold.discard(event.id)
             self._latest[event.channel] = event

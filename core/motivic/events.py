@@ -170,9 +170,9 @@ class Cycle(Played, frozen=True, kw_only=True):
 
 
 class Forgotten(Played, frozen=True, kw_only=True):
-    """A motive left the catalog. Its id is never used again.
+    """A motive is cued no more. Its id never goes to another.
 
-    `into` is the id of the longer motive that it has grown into, or null.
+    `into` is the id of the motive that it has grown or been merged into, or null.
     """
 
     id: int

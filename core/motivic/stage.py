@@ -22,7 +22,7 @@ class Stage:
     def fire(self, t: float) -> None:
         """Act on the deadline, and move it."""
 
-    def obey(self, command: Command) -> None:
+    def obey(self, command: Command, t: float) -> None:
         """Carry out the command, if it is for this stage. Raises ValueError if it cannot."""
 
     def close(self, t: float) -> None:

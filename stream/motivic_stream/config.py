@@ -37,6 +37,8 @@ class Config(motivic.Config, frozen=True):
     """The folder that keeps what was played."""
     monitor: Annotated[int, Meta(ge=0, le=65535)] | bool = False
     """Whether to serve the monitor page, or the port to serve it on."""
+    read_only: bool = False
+    """Whether the monitor page takes no commands, as for a kiosk."""
     named_motives: dict[str, Path] = {}  # noqa: RUF012 (msgspec copies it)
     follow: tuple[Path, ...] = ()
     """The pieces to follow, as MIDI files with markers."""

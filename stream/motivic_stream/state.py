@@ -1,6 +1,7 @@
 """What is true now of a source: retained, unlike events, at `motivic/<source>/<topic>`."""
 
 import os
+from typing import get_args
 
 import msgspec
 from msgspec.structs import replace
@@ -40,14 +41,38 @@ class Now(msgspec.Struct, frozen=True, kw_only=True):
     present: bool = False
 
 
-State = Input | Health | Catalog | Now
-TOPICS: dict[type[State], str] = {Input: "input", Health: "health", Catalog: "catalog", Now: "now"}
+class Controls(msgspec.Struct, frozen=True, kw_only=True):
+    """The settings that requests can change, and the ids that an `undo` would bring back."""
+
+    sensitivity: float
+    frozen: bool
+    undo_motives: tuple[int, ...] = ()
+    undo_sections: tuple[int, ...] = ()
+
+
+class FollowedPiece(msgspec.Struct, frozen=True, kw_only=True):
+    """Its `markers` are in order, each as the seconds into its file and its name."""
+
+    name: str
+    markers: tuple[tuple[float, str], ...]
+
+
+class Programme(msgspec.Struct, frozen=True, kw_only=True):
+    """The `pieces` that are being followed."""
+
+    pieces: tuple[FollowedPiece, ...] = ()
+
+
+State = Input | Health | Catalog | Now | Controls | Programme
+TOPICS: dict[type[State], str] = {kind: kind.__name__.lower() for kind in get_args(State)}
+SECTION_OPENING = 96
+"""How many of each section's notes are published. All would be too much to keep sending."""
 
 
 def encode_state(state: State) -> bytes:
-    """As it is published. The notes of a programme's sections would be too much to keep sending."""
     if isinstance(state, Catalog):
-        state = replace(state, sections=tuple([replace(s, notes=()) for s in state.sections]))
+        sections = [replace(each, notes=each.notes[:SECTION_OPENING]) for each in state.sections]
+        state = replace(state, sections=tuple(sections))
     return msgspec.json.encode(state)
 
 

@@ -66,7 +66,7 @@ class Follower(Stage):
             self._report_due = t + REPORT_SECONDS if going_on else inf
         self.deadline = min(self._marker_due, self._report_due)
 
-    def obey(self, command: Command) -> None:
+    def obey(self, command: Command, t: float) -> None:
         if isinstance(command, Reset):
             self._start_afresh()
         elif isinstance(command, Locate):
@@ -74,7 +74,7 @@ class Follower(Stage):
             self._track = self._search.put(piece, bisect_left(piece.onsets, at - LATE))
             self._piece, self._fired = piece, set()
             self._ahead, self._marker_due = bisect_left(piece.marks, at, key=AT), inf
-            self.deadline = self._report_due = 0.0  # at once
+            self.deadline = self._report_due = t
 
     def _look_up(self, command: Locate) -> tuple[Piece, float]:
         if not self._programme:

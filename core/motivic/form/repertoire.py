@@ -1,23 +1,24 @@
 """The sections that are known, on three tapes: what is kept, the music before, and the music now.
 
-The kept tape holds one statement of each section from an earlier run, and of each named one that
-has left the other two. So memory is bounded, and a name is never lost.
+The kept tape holds one statement of each section from an earlier run, and of each edited or frozen
+one that has left the other two. So memory is bounded, and a name is never lost.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from math import isfinite
 
 from msgspec.structs import replace
 
-from motivic import events
+from motivic import entries, events
 from motivic.catalog import KnownSection
+from motivic.commands import Forget, Merge, Mute, Name
 from motivic.form.tape import Section, Statement, Tape
 
 TAPE_CHORDS = 12_000
 """A tape is full with this many: over half an hour of dense piano."""
-MOST_SAVED, MOST_NAMED = 1000, 256
-"""The sections in the catalog that have no name, and those that have."""
+MOST_SAVED = 1000
+"""Of the sections in the catalog that nobody has edited."""
 
 
 class Repertoire:
@@ -29,20 +30,26 @@ class Repertoire:
         self.next_id = 1
         self.revision = 0
         """Counts the changes to the catalog."""
-        self._frozen, self._keeps = frozen, frozen or keep
+        self._keeps = keep
+        self._frozen: set[int] | None = set() if frozen else None
+        """While the catalog is frozen, the ids in it."""
 
-    def new_section(self) -> Section:
+    def new_section(self, forgotten: Section | None = None) -> Section:
+        """One that was forgotten begins again, under a new id, in all its statements."""
+        section = forgotten or Section()
+        section.id, section.name, section.count = self.next_id, None, int(section.forgotten)
+        section.muted = section.forgotten = section.has_merged = False
+        section.into = None
         self.next_id += 1
-        return Section(self.next_id - 1)
+        return section
 
     def begin(self, statement: Statement) -> None:
         """Mark it on the live tape. A full one is changed here, between two statements."""
         self.revision += 1
         if len((full := self.live).chords) >= TAPE_CHORDS and full.statements:
             kept = {each.section for each in self.kept.statements}
-            self._keep(
-                [(s, e) for s, e in _entries(self.before).items() if s.name and s not in kept]
-            )
+            leaving = _entries([self.before]).items()
+            self._keep([(s, entry) for s, entry in leaving if self._must_stay(s) and s not in kept])
             self.before, self.live = full, Tape()
             first = bisect_left(full.onsets, statement.start)
             for onset, chord in zip(full.onsets[first:], full.chords[first:], strict=True):
@@ -50,62 +57,92 @@ class Repertoire:
             full.index(statement.start)
         self.live.statements.append(statement)
 
+    def take_back(self) -> None:
+        """Unmark the latest statement, unless it is the only one of a section that must stay."""
+        section = self.live.statements[-1].section
+        if not self._must_stay(section) or sum(s is section for s in self._statements()) > 1:
+            self.live.statements.pop()
+            section.main.count = max(0, section.main.count - 1)
+
     def is_fixed(self, section: Section, tape: Tape) -> bool:
         """Whether its statement on this tape must not be divided."""
-        return bool(section.name) or (self._keeps and tape is self.kept)
+        return self._must_stay(section) or (self._keeps and tape is self.kept)
 
-    def name(self, id: int, name: str) -> None:
-        known = {section.id: section for section in self._known()}
-        named = {section.name: section.id for section in known.values() if section.name}
-        if id not in known:
-            raise ValueError(f"no section has the id {id}")
-        if named.get(name, id) != id:
-            raise ValueError(f"section {named[name]} has that name already")
-        if len(named) >= MOST_NAMED and not known[id].name:
-            raise ValueError(f"at most {MOST_NAMED} sections can have names")
+    def edit(self, command: Name | Mute | Merge | Forget) -> None:
+        sections = self._by_id()
+        present = sections.get(self.present.id) if self.present else None
+        if isinstance(command, Forget):
+            for section in entries.with_merged(sections, entries.find(sections, command)):
+                section.forgotten = True
+            entries.relink(self._by_id())
+        else:
+            entries.edit(sections, command)
         self.revision += 1
-        known[id].name = name
-        if self.present and self.present.id == id:
-            self.present = replace(self.present, name=name)
+        if self.present and present:
+            main = present.main
+            renamed = replace(self.present, id=main.id, name=main.name, count=main.count)
+            self.present = None if main.forgotten else renamed
 
-    def forget_unnamed(self, last_kept: int) -> None:
-        known = self._known()
-        spared = [s for s in _entries(self.kept) if self._frozen or s.id <= last_kept]
+    def freeze(self, frozen: bool) -> None:
+        self._frozen = {entry.id for entry in self.catalog()} if frozen else None
+        self.revision += 1
+
+    def reset(self, last_kept: int) -> None:
+        """Those on the kept tape stay too, up to this id."""
+        kept = {each.section for each in self.kept.statements if each.section.id <= last_kept}
+        staying = [
+            (section, entry)
+            for section, entry in _entries(self._tapes).items()
+            if section.outlasts_reset or section.main in kept or self._is_frozen(section)
+        ]
         self.revision += 1
         self.kept, self.before, self.live, self.present = Tape(), Tape(), Tape(), None
-        self._keep([(s, entry) for s, entry in known.items() if s.name or s in spared])
+        self._keep(staying)
+        entries.relink(self._by_id())
 
     def catalog(self) -> tuple[KnownSection, ...]:
-        return tuple(self._saved().values())
+        known = _entries(self._tapes)
+        others = [s for s in known if not self._must_stay(s)] if self._frozen is None else []
+        latest = set(others[-MOST_SAVED:])
+        return tuple([entry for s, entry in known.items() if s in latest or self._must_stay(s)])
 
-    def restore(self, entries: Iterable[KnownSection], next_id: int) -> None:
+    def restore(self, stored: Sequence[KnownSection], next_id: int) -> None:
         """Add those whose ids are free. Raises ValueError unless they are sections."""
-        entries = list(entries)
-        if len({entry.id for entry in entries if entry.id > 0}) < len(entries):
-            raise ValueError("each section needs an id of its own, from 1 up")
-        for entry in entries:
-            fit = all(
-                0 <= onset <= entry.seconds and 0 <= pitch < 128 for onset, pitch in entry.notes
-            )
-            if not (fit and isfinite(entry.seconds) and entry.seconds >= 0):
-                raise ValueError("a section's notes must lie within it, with pitches from 0 to 127")
-        taken = {section.id for section in self._known()}
-        self._keep([(Section(e.id, e.name, e.count), e) for e in entries if e.id not in taken])
+        _check(stored)
+        known = self._by_id()
+        missing = [entry for entry in stored if entry.id not in known]
+        names = {section.name for section in known.values()}
+        still_on_tape = {section.id: section for section in self._statements()}
+        off_tape = []
+        for entry in missing:
+            section = still_on_tape.get(entry.id) or Section(entry.id)
+            section.name = None if entry.name in names else entry.name
+            section.count, section.muted, section.forgotten = entry.count, entry.muted, False
+            if entry.id not in still_on_tape:
+                off_tape.append((section, entry))
+            if self._frozen is not None:
+                self._frozen.add(entry.id)
+        self._keep(off_tape)
+        entries.relink(self._by_id(), missing)
         self.revision += 1
-        self.next_id = max(self.next_id, next_id, *[entry.id + 1 for entry in entries])
+        self.next_id = max(self.next_id, next_id, *[entry.id + 1 for entry in stored])
 
-    def _known(self) -> dict[Section, KnownSection]:
-        """Each by its first statement, the oldest first."""
-        known = _entries(self.kept)
-        for tape in (self.before, self.live):
-            known |= {s: entry for s, entry in _entries(tape).items() if s not in known}
-        return known
+    @property
+    def _tapes(self) -> tuple[Tape, ...]:
+        return self.kept, self.before, self.live
 
-    def _saved(self) -> dict[Section, KnownSection]:
-        known, kept = self._known(), {each.section for each in self.kept.statements}
-        unnamed = [s for s in known if not s.name and (s in kept or not self._frozen)]
-        chosen = set(unnamed[-MOST_SAVED:])
-        return {s: entry for s, entry in known.items() if s.name or s in chosen}
+    def _statements(self) -> Iterator[Section]:
+        """The section of each."""
+        return (statement.section for tape in self._tapes for statement in tape.statements)
+
+    def _by_id(self) -> dict[int, Section]:
+        return {section.id: section for section in self._statements() if not section.forgotten}
+
+    def _is_frozen(self, section: Section) -> bool:
+        return section.id in (self._frozen or ())
+
+    def _must_stay(self, section: Section) -> bool:
+        return section.is_edited or self._is_frozen(section)
 
     def _keep(self, sections: list[tuple[Section, KnownSection]]) -> None:
         """Sections that followed each other are laid end to end, and so can be followed through."""
@@ -118,12 +155,28 @@ class Repertoire:
         self.kept.index(self.kept.end + 1)
 
 
-def _entries(tape: Tape) -> dict[Section, KnownSection]:
-    entries = {}
-    for number, statement in enumerate(tape.statements):
-        if (section := statement.section) not in entries:
-            notes, seconds = tape.music_of(number)
-            entries[section] = KnownSection(
-                id=section.id, name=section.name, count=section.count, seconds=seconds, notes=notes
-            )
-    return entries
+def _entries(tapes: Iterable[Tape]) -> dict[Section, KnownSection]:
+    """Each section by its first statement, the oldest first."""
+    found = {}
+    for tape in tapes:
+        for number, statement in enumerate(tape.statements):
+            if (section := statement.section) not in found and not section.forgotten:
+                notes, seconds = tape.music_of(number)
+                found[section] = KnownSection(
+                    id=section.id,
+                    name=section.name,
+                    count=section.count,
+                    seconds=seconds,
+                    notes=notes,
+                    muted=section.muted,
+                    into=section.into.id if section.into else None,
+                )
+    return found
+
+
+def _check(stored: Sequence[KnownSection]) -> None:
+    entries.check_ids(stored, "section")
+    for entry in stored:
+        fit = all(0 <= onset <= entry.seconds and 0 <= pitch < 128 for onset, pitch in entry.notes)
+        if not (fit and isfinite(entry.seconds) and entry.seconds >= 0):
+            raise ValueError("a section's notes must lie within it, with pitches from 0 to 127")

@@ -12,7 +12,7 @@ from bisect import bisect_left, bisect_right
 
 from motivic import events
 from motivic.align.texture import Track, pitch_set
-from motivic.commands import Command, Name
+from motivic.commands import Command, Forget, Merge, Mute, Name
 from motivic.form.changes import Changes
 from motivic.form.repertoire import Repertoire
 from motivic.form.search import Search
@@ -70,9 +70,9 @@ class Form(Stage):
         at = tape.onsets[track.place] + (onset - track.reached) / track.pace
         return abs(tape.statements[tape.statement_at(at + DUE)].start - at) < DUE
 
-    def obey(self, command: Command) -> None:
-        if isinstance(command, Name) and command.of == "section":
-            self._repertoire.name(command.id, command.name)
+    def obey(self, command: Command, t: float) -> None:
+        if isinstance(command, Name | Mute | Merge | Forget) and command.of == "section":
+            self._repertoire.edit(command)
 
     def close(self, t: float) -> None:
         self._repertoire.revision += 1  # the last statement has grown
@@ -119,14 +119,16 @@ class Form(Stage):
         known, live, wanted = self._repertoire, self._repertoire.live, since
         since = live.onsets[min(bisect_left(live.onsets, since - SNAP), len(live.onsets) - 1)]
         if live.statements and since < live.statements[-1].start + SLACK:
-            mistaken = live.statements[-1]
-            since = mistaken.start
-            if mistaken.section.count > 1 or not mistaken.section.name:  # a name is never lost
-                live.statements.pop().section.count -= 1
-        section = section or known.new_section()
-        section.count += 1
+            since = live.statements[-1].start
+            known.take_back()
+        if section is None or section.forgotten:
+            section = known.new_section(section)
         known.begin(Statement(section, since))
+        section = section.main
+        section.count += 1
         self._source, pace = None, track.pace if track else 1.0
+        if section.muted:
+            return
         heard = track and track.texture is not known.kept
         known.present = events.Section(
             t=t,

@@ -7,6 +7,7 @@ from itertools import pairwise
 from operator import attrgetter
 
 from motivic.align.texture import Texture, edge, pitches_of
+from motivic.entries import Entry
 from motivic.events import Occurrence
 
 OUTLINE = 4
@@ -22,11 +23,10 @@ type Outline = tuple[int, ...]
 START = attrgetter("start")
 
 
-@dataclass(slots=True, eq=False)
-class Section:
-    id: int
-    name: str | None = None
-    count: int = 0
+@dataclass(eq=False)
+class Section(Entry):
+    forgotten: bool = False
+    """Its music stays on the tapes, and is a new section if it returns."""
 
 
 @dataclass(slots=True, eq=False)

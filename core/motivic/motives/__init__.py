@@ -10,7 +10,8 @@ it, and admits it to the `library` if it is dominant. From then on, `recognition
 """
 
 from motivic.motives.library import Library
+from motivic.motives.motive import Motive
 from motivic.motives.settings import MotiveSettings
 from motivic.motives.stage import Motives
 
-__all__ = ["Library", "MotiveSettings", "Motives"]
+__all__ = ["Library", "Motive", "MotiveSettings", "Motives"]

@@ -26,6 +26,8 @@ class Begun:
     """An occurrence that has been announced, and must be closed under the same line."""
 
     motive: Motive
+    main: Motive
+    """What it was cued as, which a merge may since have changed."""
     channel: int
     line: int | None
     start: float
@@ -42,13 +44,20 @@ class Announcer:
     def discover(self, motive: Motive, earlier: list[Match], match: Match, t: float) -> None:
         for each in (*earlier, match):
             self._ensemble.players[each.channel].mark(motive, each)
+        for find in self._ensemble.players[match.channel].finds(match.start, match.end):
+            if len(find.motive) < len(motive) and match.start <= find.start < find.end <= match.end:
+                self._library.nest(find.motive, motive)
         self._recent += [(motive, earlier[-1]), (motive, match)]
         self._say("discovered", motive, match, self._line(motive, match), t, earlier=earlier)
 
     def begin(self, motive: Motive, alignment: Alignment, match: Match, t: float) -> Begun | None:
         if self._is_counted(motive, match) or self._is_doubled(motive, match):
             return None
-        begun = Begun(motive, match.channel, self._line(motive, match), match.start, [])
+        merged = [b for b in self._open if b.main is motive.main and b.motive is not motive]
+        if any(abs(begun.start - match.start) < TOGETHER for begun in merged):
+            return None
+        line = self._line(motive, match)
+        begun = Begun(motive, motive.main, match.channel, line, match.start, [])
         self._open.append(begun)
         expected, lengths = _foresee(begun, alignment, len(motive))
         self._say("begun", motive, match, begun.line, t, expected=expected, lengths=lengths)
@@ -65,8 +74,8 @@ class Announcer:
                     t=t,
                     channel=begun.channel,
                     line=begun.line,
-                    id=begun.motive.id,
-                    name=begun.motive.name,
+                    id=begun.main.id,
+                    name=begun.main.name,
                     expected=expected,
                     lengths=lengths,
                     end=round(alignment.due(len(begun.motive) - 1), 3),
@@ -81,7 +90,7 @@ class Announcer:
             if begun:
                 self._open.remove(begun.pop(0))
             self._recent.append((motive, match))
-            motive.add(match)
+            motive.main.add(match)
             self._library.wake(motive)
             self._say("completed", motive, match, line, t)
         for each in begun:
@@ -89,33 +98,36 @@ class Announcer:
 
     def abandon(self, begun: Begun, match: Match, t: float) -> None:
         self._open.remove(begun)
-        self._say("abandoned", begun.motive, match, begun.line, t)
+        self._say("abandoned", begun.motive, match, begun.line, t, main=begun.main)
 
     def _is_counted(self, motive: Motive, match: Match) -> bool:
-        return any(known is motive and other.coincides(match) for known, other in self._recent)
+        main = motive.main
+        return any(known.main is main and other.coincides(match) for known, other in self._recent)
 
     def _is_doubled(self, motive: Motive, match: Match) -> bool:
         """Whether another player has been said to begin it at the same moment."""
-        others = [b for b in self._open if b.motive is motive and b.channel != match.channel]
+        others = [b for b in self._open if b.main is motive.main and b.channel != match.channel]
         return any(abs(begun.start - match.start) < TOGETHER for begun in others)
 
     def _line(self, motive: Motive, match: Match) -> int | None:
         """That of most of its notes. An entry in stretto needs one that the other has not."""
         line = Counter([heard.note.line for heard in match.notes]).most_common(1)[0][0]
-        taken = [b.line for b in self._open if b.motive is motive and b.channel == match.channel]
+        main = motive.main
+        taken = [b.line for b in self._open if b.main is main and b.channel == match.channel]
         return next(free for free in count(1) if free not in taken) if line in taken else line
 
-    def _parent(self, motive: Motive, match: Match) -> int | None:
+    def _parent(self, motive: Motive, match: Match) -> Motive | None:
         """The shortest of the longer motives that the match lies in."""
         slack = TOGETHER + (match.end - match.start) / 4
         around = [
             find.motive
             for find in self._ensemble.finds(match.channel, match.start, match.end)
             if len(find.motive) > len(motive)
+            and find.motive.main is not motive.main
             and find.start - TOGETHER <= match.start
             and match.end <= find.end + slack
         ]
-        return min(around, key=len).id if around else None
+        return min(around, key=len, default=None)
 
     def _hearing(self, motive: Motive, match: Match, size: int) -> events.Hearing:
         added = sum([_passed_over(a, b) for a, b in pairwise(match.notes)])
@@ -133,24 +145,28 @@ class Announcer:
         line: int | None,
         t: float,
         *,
+        main: Motive | None = None,
         earlier: Sequence[Match] = (),
         expected: events.Occurrence = (),
         lengths: tuple[float, ...] = (),
     ) -> None:
         size = match.places[-1] + 1 if phase in ("begun", "abandoned") else len(motive)
+        main, parent = main or motive.main, self._parent(motive, match)
+        if parent and phase in ("discovered", "completed"):
+            self._library.nest(motive, parent)
         self._emit(
             events.Motive(
                 t=t,
                 channel=match.channel,
                 line=line,
-                id=motive.id,
-                name=motive.name,
-                parent=self._parent(motive, match),
+                id=main.id,
+                name=main.name,
+                parent=parent.main.id if parent else None,
                 section=motive.section,
                 phase=phase,
                 notes=self._listed(motive, match),
-                count=motive.count,
-                salience=round(motive.salience, 3),
+                count=main.count,
+                salience=round(main.salience, 3),
                 variation=self._hearing(motive, match, size).variation,
                 earlier=tuple([self._listed(motive, each) for each in earlier]),
                 hearings=tuple([self._hearing(motive, each, size) for each in earlier]),

@@ -6,12 +6,12 @@ accounts for them. It then takes the place of those that have only ever been hea
 
 from collections import Counter
 from collections.abc import Callable
-from itertools import pairwise
 from math import log
 
-from motivic.align import Alignment, Heard, Match, take_run
+from motivic.align import Alignment, Match, take_run
 from motivic.motives.announcer import Announcer
 from motivic.motives.candidate import Candidate
+from motivic.motives.lesson import motive_of
 from motivic.motives.library import Library
 from motivic.motives.motive import LONGEST_THEME, Motive
 from motivic.motives.novelty import novelty, own_evidence, parts
@@ -37,7 +37,7 @@ class Discovery:
         ensemble: Ensemble,
         library: Library,
         announcer: Announcer,
-        forget: Callable[[Motive, float, Motive | None], None],
+        forget: Callable[[list[Motive], float, Motive | None], None],
     ) -> None:
         self._settings, self._ensemble, self._library = settings, ensemble, library
         self._announcer, self._forget = announcer, forget
@@ -49,7 +49,7 @@ class Discovery:
             return
         if novelty(self._ensemble, candidate.runs, size) <= 0:
             return
-        motive, matches = _motive_of(first), list[Match]()
+        motive, matches = motive_of(first), list[Match]()
         for run in (present, first, *others):
             cell = take_run(motive.model, 0, run, variants=variants)
             match = Alignment(motive.model, cell, variants=variants, whole=True).match()
@@ -77,7 +77,7 @@ class Discovery:
         while len(earlier) > 1 and len(earlier[0].notes) < len(motive):
             del earlier[0]
         if len(earlier[0].notes) == len(motive):
-            motive = _motive_of(earlier[0].notes)
+            motive = motive_of(earlier[0].notes)
         for match in (*earlier, now):
             motive.add(match)
         if motive.worth < LEAST_WORTH:
@@ -85,12 +85,10 @@ class Discovery:
         if self._settings.sections and len(motive) >= SECTION_NOTES:
             motive.section = self._likeness(earlier[-1], now) >= SECTION_LIKENESS
         grown_from = parts(self._ensemble, motive, [*earlier, now])
-        for weakest in self._library.surplus(grown_from):
-            self._forget(weakest, t, None)
+        self._forget(self._library.surplus(grown_from), t, None)
         self._library.add(motive)
         self._announcer.discover(motive, earlier, now, t)
-        for part in grown_from:
-            self._forget(part, t, motive)
+        self._forget(grown_from, t, motive)
 
     def _likeness(self, a: Match, b: Match) -> float:
         """The share of the pitches that sound against one match that do against the other."""
@@ -102,16 +100,3 @@ class Discovery:
             for match in (a, b)
         )
         return 2 * (first & second).total() / (first.total() + second.total() or 1)
-
-
-def _motive_of(run: list[Heard]) -> Motive:
-    """A key that is still down is taken to be held until the next."""
-    notes = [heard.note for heard in run]
-    waits = [b.onset - a.onset for a, b in pairwise(notes)]
-    lengths = [
-        wait if note.key_up is None else note.key_up - note.onset
-        for note, wait in zip(notes, [*waits, waits[-1]], strict=True)
-    ]
-    motive = Motive(tuple([(n.onset, n.pitch) for n in notes]), lengths, drum=notes[0].drum)
-    motive.channel = notes[0].channel
-    return motive

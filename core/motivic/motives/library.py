@@ -8,14 +8,14 @@ import math
 from collections.abc import Sequence
 from itertools import count
 
-from motivic import events
+from motivic import entries, events
 from motivic.align import Openings
 from motivic.align.openings import Coverage
 from motivic.catalog import Catalog, KnownMotive
+from motivic.commands import Merge, Mute, Name
 from motivic.motives.motive import Motive
 from motivic.motives.settings import MotiveSettings
 
-MOST_NAMED = 256
 MOST_AWAKE, AWAKE_STROKES = 48, 1500
 """Time is counted in strokes, so that a night's silence is harmless."""
 NAMED = Coverage(starts=range(8), information=0)
@@ -29,12 +29,13 @@ class Library:
     def __init__(self, settings: MotiveSettings, emit: events.Emit) -> None:
         self.by_id: dict[int, Motive] = {}
         self.openings: Openings[Motive] = Openings()
+        self.frozen = settings.frozen
         self.cycle_ids = count(1)
         """Kept here since, like those of motives, they must not start again at a reset."""
         self.clock = 0
         self.revision = 0
         """Counts the changes to the catalog."""
-        self._settings, self._emit = settings, emit
+        self._capacity, self._emit = settings.catalog_size, emit
         self._next_id = 1
         self._taught: set[int] = set()
         self._awake: dict[Motive, None] = {}
@@ -48,7 +49,10 @@ class Library:
 
     def doubt(self, motive: Motive) -> float:
         """The nats of evidence that it needs beyond the usual."""
-        return 0.0 if motive.name or motive in self._awake else DORMANT_DOUBT
+        return 0.0 if motive in self._awake or motive.is_named else DORMANT_DOUBT
+
+    def is_muted(self, id: int) -> bool:
+        return id in self.by_id and self.by_id[id].muted
 
     def add(self, motive: Motive) -> None:
         """Give it an id, unless it has one."""
@@ -70,75 +74,86 @@ class Library:
             if len(self._awake) > MOST_AWAKE:
                 self._put_to_sleep()
 
+    def nest(self, part: Motive, whole: Motive) -> None:
+        """It has been heard within a longer motive, which is its parent unless a shorter is."""
+        parent = self.by_id.get(part.parent)
+        if parent is None or len(whole) < len(parent):
+            part.parent = whole.id
+
     def surplus(self, leaving: Sequence[Motive]) -> list[Motive]:
         """Those with the weakest claims, which must go before another can be added."""
         unnamed = [m for m in self.by_id.values() if not (m.is_fixed or m in leaving)]
-        excess = len(unnamed) + 1 - self._settings.catalog_size
+        excess = len(unnamed) + 1 - self._capacity
         return sorted(unnamed, key=self._claim)[:excess] if excess > 0 else []
 
-    def forget(self, motive: Motive, t: float, into: Motive | None = None) -> None:
-        self._remove(motive)
-        grown = into.id if into else None
-        self._emit(events.Forgotten(t=t, channel=motive.channel, line=0, id=motive.id, into=grown))
+    def forget(self, motives: list[Motive], t: float, into: Motive | None = None) -> None:
+        for motive in motives:
+            self._remove(motive)
+            if not motive.into:  # or else listeners were told when it was merged
+                self._emit(motive.forgotten(t, into))
+        if any(motive.into for motive in motives):
+            entries.relink(self.by_id)
 
-    def forget_unnamed(self, t: float, *, even_kept: bool) -> None:
-        for motive in list(self.by_id.values()):
-            if not (motive.name or self._settings.frozen) and (even_kept or not motive.kept):
-                self.forget(motive, t)
+    def reset(self, t: float, *, even_kept: bool) -> None:
+        if not self.frozen:
+            going = [m for m in self.by_id.values() if not m.outlasts_reset]
+            self.forget([m for m in going if even_kept or not m.main.kept], t)
 
-    def name(self, id: int, name: str) -> None:
-        if id not in self.by_id:
-            raise ValueError(f"no motive has the id {id}")
-        if (other := self._named(name)) and other.id != id:
-            raise ValueError(f"motive {other.id} has that name already")
+    def edit(self, command: Name | Mute | Merge) -> None:
+        entries.edit(self.by_id, command)
         self.revision += 1
-        self.by_id[id].name = name
-        self._index(self.by_id[id])
+        for motive in entries.with_merged(self.by_id, self.by_id[command.id].main):
+            self._index(motive)
 
-    def teach(
-        self, name: str, notes: events.Occurrence, lengths: Sequence[float], *, drum: bool
-    ) -> int:
-        """A motive with the same notes, or else the same name, is replaced, and hands on its id."""
-        motive = Motive(notes, lengths, drum=drum)
-        motive.name = motive.taught = name
+    def add_named(self, motive: Motive, name: str) -> None:
+        entries.check_name(self.by_id.values(), name, "motive")
+        motive.name = name
+        self.add(motive)
+
+    def teach(self, name: str, motive: Motive) -> int:
+        """Take a motive from a file, in place of what that file gave at an earlier start.
+
+        That is the motive with the same notes or else the same name, and it hands on its id.
+        """
         known = list(self.by_id.values())
         same = [m for m in known if m.notes == motive.notes and m.id not in self._taught]
         namesakes = [m for m in known if m.taught == name] + [m for m in known if m.name == name]
-        if old := next(iter([m for m in namesakes if m in same] + same + namesakes), None):
-            motive.id, motive.count = old.id, old.count
-            if old.taught == name:
-                motive.name = old.name or name
-        if not (old and old.name):
-            self._named(name)  # which raises if there is no room for another
+        old = next(iter([m for m in namesakes if m in same] + same + namesakes), None)
+        motive.name = motive.taught = name
+        if old and old.taught == name and old.name:
+            motive.name = old.name  # it was renamed by request
+        rivals = [m for m in namesakes if m.name == motive.name and m is not old]
+        others = [m for m in known if m is not old and m not in rivals]
+        entries.check_name(others, motive.name, "motive")
+        for rival in rivals:
+            rival.name = rival.taught = None
         if old:
+            motive.id, motive.count = old.id, old.count
+            motive.muted, motive.into = old.muted, old.into
             self._remove(old)
-        for other in namesakes:
-            if other.name == motive.name:
-                other.name = other.taught = None
         self.add(motive)
         self._taught.add(motive.id)
+        entries.relink(self.by_id)
         return motive.id
 
     def catalog(self) -> Catalog:
-        return Catalog(next_id=self._next_id, motives=tuple(map(_entry, self.by_id.values())))
+        return Catalog(next_id=self._next_id, motives=tuple(map(self._entry, self.by_id.values())))
 
     def restore(self, catalog: Catalog, last_kept: int) -> None:
         """Add the motives whose ids are free. Raises ValueError unless they are motives."""
-        if len({motive.id for motive in catalog.motives if motive.id > 0}) < len(catalog.motives):
-            raise ValueError("each motive needs an id of its own, from 1 up")
-        for motive in [_restored(e) for e in catalog.motives if e.id not in self.by_id]:
+        entries.check_ids(catalog.motives, "motive")
+        missing = [each for each in catalog.motives if each.id not in self.by_id]
+        names = {motive.name for motive in self.by_id.values()}
+        for motive in list(map(_restored, missing)):
             motive.kept = motive.id <= last_kept
+            if motive.name in names:  # it has been given to another since
+                motive.name = None
             self.add(motive)
+        entries.relink(self.by_id, missing)
+        for motive in self.by_id.values():
+            if motive.into:
+                self._index(motive)
         self._next_id = max(self._next_id, catalog.next_id)
-
-    def _named(self, name: str) -> Motive | None:
-        """The motive with this name. Raises ValueError if there is none, and cannot be one."""
-        named = {motive.name: motive for motive in self.by_id.values() if motive.name}
-        if not name:
-            raise ValueError("a motive's name cannot be empty")
-        if name not in named and len(named) >= MOST_NAMED:
-            raise ValueError(f"at most {MOST_NAMED} motives can have names")
-        return named.get(name)
 
     def _claim(self, motive: Motive) -> float:
         """Its worth, faded by disuse."""
@@ -150,7 +165,7 @@ class Library:
         self._index(oldest)
 
     def _index(self, motive: Motive) -> None:
-        coverage = NAMED if motive.name else AWAKE if motive in self._awake else DORMANT
+        coverage = NAMED if motive.is_named else AWAKE if motive in self._awake else DORMANT
         self.openings.add(motive, motive.model, coverage)
 
     def _remove(self, motive: Motive) -> None:
@@ -159,24 +174,26 @@ class Library:
         self._awake.pop(motive, None)
         self.openings.remove(motive)
 
-
-def _entry(motive: Motive) -> KnownMotive:
-    return KnownMotive(
-        id=motive.id,
-        name=motive.name,
-        taught=motive.taught,
-        notes=motive.notes,
-        lengths=motive.lengths,
-        drum=motive.model.drum,
-        section=motive.section,
-        count=motive.count,
-        salience=round(motive.salience, 3),
-    )
+    def _entry(self, motive: Motive) -> KnownMotive:
+        return KnownMotive(
+            id=motive.id,
+            name=motive.name,
+            taught=motive.taught,
+            notes=motive.notes,
+            lengths=motive.lengths,
+            drum=motive.model.drum,
+            section=motive.section,
+            count=motive.count,
+            salience=round(motive.salience, 3),
+            parent=motive.parent if motive.parent in self.by_id else None,
+            muted=motive.muted,
+            into=motive.into.id if motive.into else None,
+        )
 
 
 def _restored(entry: KnownMotive) -> Motive:
     motive = Motive(entry.notes, entry.lengths, drum=entry.drum)
-    motive.id, motive.section = entry.id, entry.section
-    motive.name, motive.taught = entry.name, entry.taught
+    motive.id, motive.section, motive.parent = entry.id, entry.section, entry.parent or 0
+    motive.name, motive.taught, motive.muted = entry.name, entry.taught, entry.muted
     motive.resume(entry.count, entry.salience)
     return motive

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from motivic.align import Match, Model
-from motivic.events import Occurrence
+from motivic.entries import Entry
+from motivic.events import Forgotten, Occurrence
 from motivic.note import DRUM_CHANNEL
 from motivic.pads import pad_of
 
@@ -29,7 +30,7 @@ LEAST_BOUNDARY, LEAST_IN_TUNE = 0.15, 0.05
 """What an occurrence still counts for in mid-phrase, and in the accompaniment."""
 
 
-class Motive:
+class Motive(Entry):
     """Its notes never change, so it cannot drift. A motive that has grown is a new one."""
 
     def __init__(
@@ -37,21 +38,22 @@ class Motive:
     ) -> None:
         """With no `lengths`, the notes are legato. Raises ValueError unless they are a motive."""
         _check(notes, lengths)
+        super().__init__()
         self.notes = tuple([(round(onset - notes[0][0], 4), pitch) for onset, pitch in notes])
         waits = [b[0] - a[0] for a, b in pairwise(notes)]
         self.lengths = tuple([round(length, 3) for length in lengths or [*waits, waits[-1]]])
         self.model = Model([(t, pad_of(p) if drum else p) for t, p in self.notes], drum=drum)
         self.needed = min(LIKELY, self.model.information(0, len(notes)) / 2)
         """The evidence that an occurrence needs, which a short motive could never give in full."""
-        self.id, self.channel = 0, DRUM_CHANNEL if drum else 1
-        self.name: str | None = None
+        self.channel = DRUM_CHANNEL if drum else 1
         self.taught: str | None = None
         """The name that it was given with its notes, which a request may since have changed."""
         self.kept = False
         """Whether it was there before the visitors came, and must outlast them."""
         self.section = False
         """Whether its accompaniment returns with it."""
-        self.count = 0
+        self.parent = 0
+        """The id of the shortest motive that it has been heard within."""
         self.last_heard = 0
         """On the library's clock."""
         self._prominence = 1.0
@@ -66,7 +68,12 @@ class Motive:
     @property
     def is_fixed(self) -> bool:
         """Whether no other motive may take its place."""
-        return self.kept or bool(self.name)
+        return self.kept or self.is_edited
+
+    @property
+    def is_named(self) -> bool:
+        """Whether it is cued under a name, and so was asked for."""
+        return bool(self.name or (self.into and self.into.name))
 
     @property
     def worth(self) -> float:
@@ -93,6 +100,11 @@ class Motive:
         self.count += 1
         self._prominence += (prominence - self._prominence) / self.count
 
+    def forgotten(self, t: float, into: Motive | None) -> Forgotten:
+        """The event that says that its id will be cued no more."""
+        heir = into.id if into else None
+        return Forgotten(t=t, channel=self.channel, line=0, id=self.id, into=heir)
+
     def evidence(self, match: Match) -> float:
         """That of the notes, and of their key, their tempo and the boundary before them."""
         (start, _), (end, pitch) = self.notes[match.places[0]], self.notes[match.places[-1]]
@@ -108,7 +120,7 @@ class Motive:
     def is_played(self, match: Match, doubt: float = 0.0) -> bool:
         """Whether this is an occurrence, given so many nats of doubt beforehand."""
         similarity = match.similarity(len(self))
-        if self.name and similarity > 0.97:  # it was asked for, at any tempo and however plain
+        if similarity > 0.97 and self.is_named:  # at any tempo and however plain
             return True
         spare = self.evidence(match) - doubt - self.needed
         return is_alike(similarity, spare if len(self) <= LONGEST_THEME else min(spare, 0.0))

@@ -95,12 +95,12 @@ class Recognition:
                 yield Find(attempt.since, attempt.alignment.due(len(motive) - 1), motive)
 
     def _take_up(self, motive: Motive, place: int, run: Sequence[Heard]) -> list[Attempt]:
-        if len(self._attempts) >= MOST_ATTEMPTS * (4 if motive.name else 1):
+        if len(self._attempts) >= MOST_ATTEMPTS * (4 if motive.is_named else 1):
             return []
-        if not (motive.name or motive.model.keeps_pace(place, run)):
+        if not (motive.is_named or motive.model.keeps_pace(place, run)):
             return []
         cell = take_run(motive.model, place, run, variants=self._variants)
-        if cell.evidence < (0 if motive.name else min(FAINT, motive.needed / 2)):
+        if cell.evidence < (0 if motive.is_named else min(FAINT, motive.needed / 2)):
             return []
         alignment = Alignment(motive.model, cell, variants=self._variants, whole=True)
         attempt = Attempt(motive, alignment, self._library.doubt(motive))
@@ -136,7 +136,7 @@ class Recognition:
             for other in self._attempts
             if other.alignment.best.heard.stroke == match.notes[-1].stroke
             and other.motive is not motive
-            and (other.motive.name or not motive.name)
+            and (other.motive.is_named or not motive.is_named)
         ]
         return any(rival.begun for rival in self._rivals(attempt, match)) or any(
             abs(other.start - match.start) < TOGETHER and sum(other.errors) < errors

@@ -1,9 +1,11 @@
 """The motive stage: for each player, recognises known motives, and then looks for new ones."""
 
 from collections.abc import Iterator
+from itertools import product
 from math import inf
 
-from motivic.commands import Command, Name
+from motivic import entries
+from motivic.commands import Command, Forget, Merge, Mute, Name, Teach
 from motivic.events import Emit
 from motivic.miner import Memory
 from motivic.moment import Moment
@@ -11,6 +13,7 @@ from motivic.motives.announcer import Announcer
 from motivic.motives.cells import cell_of, ended_pattern
 from motivic.motives.discovery import Discovery
 from motivic.motives.incipits import Incipits
+from motivic.motives.lesson import lesson
 from motivic.motives.library import Library
 from motivic.motives.motive import Motive
 from motivic.motives.player import Ensemble, Find, Player
@@ -25,6 +28,7 @@ class Motives(Stage):
         self, settings: MotiveSettings, memory: Memory, library: Library, emit: Emit
     ) -> None:
         self._settings, self._memory, self._library = settings, memory, library
+        self._emit = emit
         self._ensemble = Ensemble(self._under_way)
         self._players = self._ensemble.players
         self._recognitions: dict[int, Recognition] = {}
@@ -46,7 +50,7 @@ class Motives(Stage):
         stroke = player.hear(moment)
         self._library.tick()
         self._recognitions[channel].hear(stroke, t)
-        if not self._settings.frozen:
+        if not self._library.frozen:
             for proposer in self._proposers[channel]:
                 proposer.hear(stroke, t)
             for line in dict.fromkeys(moment.patterns.values()):
@@ -61,9 +65,18 @@ class Motives(Stage):
                 timed.fire(t)
         self.deadline = min([timed.deadline for timed in self._timed], default=inf)
 
-    def obey(self, command: Command) -> None:
-        if isinstance(command, Name) and command.of == "motive":
-            self._library.name(command.id, command.name)
+    def obey(self, command: Command, t: float) -> None:
+        library = self._library
+        match command:
+            case Name(of="motive") | Mute(of="motive"):
+                library.edit(command)
+            case Merge(of="motive"):
+                self._merge(command, t)
+            case Forget(of="motive"):
+                motive = entries.find(library.by_id, command)
+                self._forget(entries.with_merged(library.by_id, motive), t, None)
+            case Teach():
+                library.add_named(lesson(command, self._players), command.name)
 
     def close(self, t: float) -> None:
         for recognition in self._recognitions.values():
@@ -87,8 +100,20 @@ class Motives(Stage):
     def _under_way(self, channel: int, start: float, end: float) -> Iterator[Find]:
         return self._recognitions[channel].under_way(start, end)
 
-    def _forget(self, motive: Motive, t: float, into: Motive | None) -> None:
-        for channel, recognition in self._recognitions.items():
+    def _merge(self, command: Merge, t: float) -> None:
+        motive = entries.find(self._library.by_id, command)
+        moved, was_cued = entries.with_merged(self._library.by_id, motive), not motive.into
+        self._library.edit(command)
+        self._give_up(moved, t)
+        if was_cued and motive.into:
+            self._emit(motive.forgotten(t, motive.into))
+
+    def _give_up(self, motives: list[Motive], t: float) -> None:
+        for motive, recognition in product(motives, self._recognitions.values()):
             recognition.close(t, only=motive)
-            self._players[channel].unmark(motive)
-        self._library.forget(motive, t, into)
+
+    def _forget(self, motives: list[Motive], t: float, into: Motive | None) -> None:
+        self._give_up(motives, t)
+        for motive, player in product(motives, self._players.values()):
+            player.unmark(motive)
+        self._library.forget(motives, t, into)

@@ -71,7 +71,7 @@ class Phrases(Stage):
                 self._melodies[note.channel] = line
                 self._schedule()
 
-    def obey(self, command: Command) -> None:
+    def obey(self, command: Command, t: float) -> None:
         if isinstance(command, Sensitivity):
             self._threshold = threshold_for(command.value)
 

@@ -1,7 +1,7 @@
 """Options that several commands share, and how they overrule the configuration."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, get_args
 
@@ -65,6 +65,10 @@ def add_follow(parser: ArgumentParser) -> None:
     )
 
 
+def add_read_only(add: Callable[..., object]) -> None:
+    add("--read-only", action="store_true", help="take no commands from the page, as for a kiosk")
+
+
 def add_outputs(parser: ArgumentParser, name: str) -> None:
     """The options of every command that runs the live path."""
     add_config(parser)
@@ -92,6 +96,7 @@ def add_outputs(parser: ArgumentParser, name: str) -> None:
         metavar="N",
         help="serve the monitor page on loopback, on TCP port N if one is given",
     )
+    add_read_only(add)
     add("--quiet", action="store_true", help="print no cues in the terminal")
     add_follow(parser)
     add = parser.add_argument_group("memory").add_argument
@@ -121,6 +126,7 @@ def configure(args: Namespace) -> Config:
         memory=option("memory"),
         record=option("record"),
         monitor=option("monitor"),
+        read_only=option("read_only") or None,
         named_motives=_with_motives(config.named_motives, option("motive") or ()),
         input=_overrule(
             config.input, backend=option("backend"), ports=tuple(option("ports") or ()) or None

@@ -3,7 +3,7 @@
 import logging
 
 from motivic.catalog import KnownMotive, KnownSection
-from motivic.commands import Command, Name, Reset, Undo
+from motivic.commands import Command, Forget, Locate, Reset, Sensitivity
 from motivic_stream.live.performer import Performer
 from motivic_stream.storage.memory import Memory
 from motivic_stream.wording import counted
@@ -17,24 +17,22 @@ class Control:
 
     async def obey(self, command: Command) -> None:
         """A change to the catalog is confirmed only once it is on the disk."""
-        if isinstance(command, Reset):
-            self._reset(command)
+        if isinstance(command, Reset | Forget):
+            self._forget(command)
         else:
             self._performer.obey(command)
-        if self._memory and isinstance(command, Name | Reset | Undo):
+        if self._memory and not isinstance(command, Sensitivity | Locate):
             await self._memory.save()
 
-    def _reset(self, command: Reset) -> None:
-        performer, name = self._performer, self._performer.name
+    def _forget(self, command: Reset | Forget) -> None:
+        performer = self._performer
         before = performer.analyzer.catalog()
-        entries: list[KnownMotive | KnownSection] = [*before.motives, *before.sections]
         remedy = "an `undo` request brings them back"
-        if self._memory and not all(each.name for each in entries):
-            remedy += f", and {self._memory.keep_copy(name, before)} has them"
+        entries: list[KnownMotive | KnownSection] = [*before.motives, *before.sections]
+        if self._memory and isinstance(command, Reset) and not all(e.name for e in entries):
+            remedy += f", and {self._memory.keep_copy(performer.name, before)} has them"
         performer.obey(command)
-        after = performer.analyzer.catalog()
-        motives = counted(len(before.motives) - len(after.motives), "motive")
-        sections = counted(len(before.sections) - len(after.sections), "section")
-        log.warning(
-            "a request reset %r, which forgot %s and %s; %s", name, motives, sections, remedy
-        )
+        lost = before.without(performer.analyzer.catalog())
+        motives = counted(len(lost.motives), "motive")
+        sections = counted(len(lost.sections), "section")
+        log.warning("%r forgot %s and %s on request; %s", performer.name, motives, sections, remedy)

@@ -61,8 +61,7 @@ class Hub:
             output.add_source(name, control.obey)
         self._meters[performer] = HealthMeter(performer)
         self._wind_timer(performer)
-        performer.publish_catalog()
-        performer.publish_now()
+        performer.publish_state()
         return performer
 
     async def remove(self, performer: Performer) -> None:
@@ -142,7 +141,8 @@ def _listeners(config: Config) -> list[Output]:
 def _views(config: Config, quiet: bool) -> list[Output]:
     outputs: list[Output] = []
     if config.monitor is not False:
-        outputs.append(Monitor(None if config.monitor is True else config.monitor))
+        port = None if config.monitor is True else config.monitor
+        outputs.append(Monitor(port, read_only=config.read_only))
     if not quiet:
         outputs.append(TerminalView())
     return outputs

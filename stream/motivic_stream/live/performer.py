@@ -14,7 +14,7 @@ from motivic.commands import Command
 from motivic_stream.clock import StreamClock
 from motivic_stream.complaints import Complaints
 from motivic_stream.live.fanout import Fanout
-from motivic_stream.state import Input, Now, new_run
+from motivic_stream.state import Controls, FollowedPiece, Input, Now, Programme, new_run
 from motivic_stream.storage.recorder import Recorder
 
 log = logging.getLogger(__name__)
@@ -78,11 +78,21 @@ class Performer:
 
     def obey(self, command: Command) -> None:
         """Raises ValueError if the command cannot be carried out."""
-        if not self._finished:
-            now = self.clock.now()
-            self._publish(self.analyzer.advance(now))  # first, in case the command is refused
-            self._publish(self.analyzer.obey(command, now))
-            self.publish_catalog()
+        if self._finished:
+            raise ValueError(f"{self.name!r} has stopped")
+        now = self.clock.now()
+        self._publish(self.analyzer.advance(now))  # first, in case the command is refused
+        self._publish(self.analyzer.obey(command, now))
+        self.publish_catalog()
+        self._publish_controls()
+
+    def publish_state(self) -> None:
+        """All of it, at the start."""
+        pieces = [FollowedPiece(name=p.name, markers=tuple(p.marks)) for p in self.analyzer.pieces]
+        self._fanout.retain(self.name, Programme(pieces=tuple(pieces)))
+        self._publish_controls()
+        self.publish_catalog()
+        self._publish_now()
 
     def publish_catalog(self) -> None:
         """If it has changed."""
@@ -91,7 +101,7 @@ class Performer:
             self._next_refresh = perf_counter() + self._catalog.size / ENTRIES_A_SECOND
             self._fanout.retain(self.name, self._catalog)
 
-    def publish_now(self) -> None:
+    def _publish_now(self) -> None:
         """If it has changed."""
         analyzer, old = self.analyzer, self._now
         bpm = analyzer.bpm
@@ -118,11 +128,27 @@ class Performer:
         self._set_timer()
 
     def finish(self) -> None:
-        self._analyse(self.analyzer.finish)
+        self._analyse(self._sum_up)
         self._finished = True
         self.publish_catalog()
         if self._recorder:
             self._recorder.end(self.name)
+
+    def _sum_up(self) -> list[Event]:
+        """Whoever has the summary has the last catalog too."""
+        said = self.analyzer.finish()
+        self.publish_catalog()
+        return said
+
+    def _publish_controls(self) -> None:
+        config, undoable = self.analyzer.config, self.analyzer.undoable or Catalog()
+        controls = Controls(
+            sensitivity=config.phrases.sensitivity,
+            frozen=config.motives.frozen,
+            undo_motives=tuple([each.id for each in undoable.motives]),
+            undo_sections=tuple([each.id for each in undoable.sections]),
+        )
+        self._fanout.retain(self.name, controls)
 
     def _analyse(self, step: Callable[..., list[Event]], *args: Any) -> None:
         if self._finished:
@@ -149,7 +175,7 @@ class Performer:
     def _publish(self, said: list[Event]) -> None:
         if said:
             self._fanout.send(said)
-        self.publish_now()
+        self._publish_now()
         self._set_timer()
 
     def _set_timer(self) -> None:

@@ -5,11 +5,14 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from itertools import islice
+from typing import Literal
 
 import msgspec
 from msgspec.json import encode
 
 from motivic import Event
+from motivic.events import Section
+from motivic_stream.outputs import Obey
 
 MAX_SOURCES = 128
 """Past this, the source that has been quiet for longest leaves the board."""
@@ -17,6 +20,11 @@ HISTORY_BYTES = 1_000_000
 """Of events for each source: about half a minute of the densest piano music."""
 FOLLOW_AFTER_SECONDS = 10.0
 """A page with no source chosen moves to one that is playing, once its own is this quiet."""
+SILENT_SECONDS = 13.0
+"""A source on a broker reports its health at least every 10 s, whatever its retained status."""
+FORM_STATEMENTS = 200
+
+type Status = Literal["online", "offline", "silent", "unknown"]
 
 
 class Feed:
@@ -24,7 +32,12 @@ class Feed:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.status = "online"
+        self.status: Status = "online"
+        self.obey: Obey | None = None
+        self.heard_at = time.perf_counter()
+        """When anything last came from it."""
+        self.form: deque[Section] = deque(maxlen=FORM_STATEMENTS)
+        """The `section` events of this run, which a page needs from further back than the rest."""
         self.state: dict[str, msgspec.Raw] = {}
         self.played_at = -math.inf
         self.total = 0
@@ -37,6 +50,9 @@ class Feed:
             self._events.append(data)
             self._bytes += len(data)
         self.total += len(events)
+        if self.form and self.form[-1].run != events[-1].run:
+            self.form.clear()
+        self.form += [event for event in events if type(event) is Section]
         self.played_at = time.perf_counter()
         while self._bytes > HISTORY_BYTES:
             self._bytes -= len(self._events.popleft())
@@ -50,28 +66,38 @@ class Feed:
 
 
 class Board:
-    def __init__(self) -> None:
+    def __init__(self, *, read_only: bool = False) -> None:
+        self.read_only = read_only
         self.feeds: dict[str, Feed] = {}
         self.broker_connected: bool | None = None
         """Whether the monitor has its broker; None if it is fed directly."""
 
     def feed(self, name: str) -> Feed:
+        """That of a source that has just been heard from."""
         if name not in self.feeds:
             if len(self.feeds) == MAX_SOURCES:
                 del self.feeds[min(self.feeds.values(), key=lambda feed: feed.played_at).name]
             self.feeds[name] = Feed(name)
+        self.feeds[name].heard_at = time.perf_counter()
         return self.feeds[name]
+
+    def status(self, feed: Feed) -> Status:
+        quiet = time.perf_counter() - feed.heard_at > SILENT_SECONDS
+        through_broker = self.broker_connected is not None
+        return "silent" if feed.status == "online" and through_broker and quiet else feed.status
 
 
 class Frame(msgspec.Struct, kw_only=True):
     """One message to a page."""
 
     source: str | None
-    sources: dict[str, str]
-    """Each source's status."""
+    sources: dict[str, Status]
     broker_connected: bool | None
+    read_only: bool
     fresh: bool = False
     """The events do not follow on from the last frame's, so the page starts over."""
+    form: list[Section] = []
+    """When fresh, all the sections so far."""
     age: float = 0.0
     """Seconds since the last of the events came."""
     events: list[msgspec.Raw] = []
@@ -88,32 +114,31 @@ class Reader:
         self._state: dict[str, msgspec.Raw] = {}
         self._no_news: Frame | None = None
 
-    def read(self) -> Frame | None:
+    def read(self, *, even_if_empty: bool = False) -> Frame | None:
         """All that is new since the last call, if anything is."""
         feed, board = self._choose(), self._board
         frame = Frame(
             source=feed.name if feed else self._chosen,
-            sources={name: other.status for name, other in board.feeds.items()},
+            sources={name: board.status(other) for name, other in board.feeds.items()},
             broker_connected=board.broker_connected,
+            read_only=board.read_only,
         )
         no_news, self._no_news = self._no_news, msgspec.structs.replace(frame)
         if feed is not self._feed or no_news is None or (feed and not feed.has(self._place)):
             frame.fresh, self._feed, self._place, self._state = True, feed, 0, {}
+            frame.form = list(feed.form) if feed else []
         if feed:
             frame.events = feed.since(self._place)
             frame.age = time.perf_counter() - feed.played_at if frame.events else 0.0
             frame.state = {k: v for k, v in feed.state.items() if self._state.get(k) is not v}
             self._place, self._state = feed.total, feed.state.copy()
-        return None if frame == no_news else frame
+        return None if frame == no_news and not even_if_empty else frame
 
     def _choose(self) -> Feed | None:
         feeds, feed = self._board.feeds, self._feed
         if self._chosen is not None:
             return feeds.get(self._chosen)
-        if (
-            feed
-            and feed.name in feeds
-            and time.perf_counter() - feed.played_at < FOLLOW_AFTER_SECONDS
-        ):
-            return feeds[feed.name]
-        return max(feeds.values(), key=lambda f: (f.played_at, f.status == "online"), default=None)
+        online = [each for each in feeds.values() if self._board.status(each) == "online"]
+        if feed in online and time.perf_counter() - feed.played_at < FOLLOW_AFTER_SECONDS:
+            return feed
+        return max(online or feeds.values(), key=lambda each: each.played_at, default=None)

@@ -1,4 +1,4 @@
-"""Serves the page on loopback, and sends it the board over a WebSocket that takes no commands."""
+"""Serves the page on loopback, and sends it the board over a WebSocket, and takes its requests."""
 
 import asyncio
 import logging
@@ -6,6 +6,7 @@ import os
 import socket
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from importlib.resources import files
 from typing import Self
 
@@ -14,9 +15,11 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from motivic import Event
+from motivic.commands import Command
 from motivic_stream.errors import MotivicError
-from motivic_stream.monitor.board import Board, Reader
-from motivic_stream.outputs import Output
+from motivic_stream.monitor.board import Board, Reader, Status
+from motivic_stream.outputs import Obey, Output
+from motivic_stream.outputs.requests import answer
 from motivic_stream.state import TOPICS, State, encode_state
 
 log = logging.getLogger(__name__)
@@ -25,6 +28,8 @@ HOST = "127.0.0.1"
 DEFAULT_PORT = 8765
 MAX_PAGES = 32
 FRAME_SECONDS = 1 / 30
+PULSE_SECONDS = 1.0
+"""A page gets a frame at least this often, so that it can tell a rest from a hang."""
 STALL_SECONDS = 10.0
 """A page that takes no data for this long is cut off. It reconnects when it wakes."""
 CONTENT_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
@@ -40,17 +45,18 @@ HEADERS = {
 class Monitor(Output):
     """With no `port`, takes the default one or, if that is busy, any free one."""
 
-    def __init__(self, port: int | None = None) -> None:
+    def __init__(self, port: int | None = None, *, read_only: bool = False) -> None:
         super().__init__()
         self.url = ""
         """The page's address, once open."""
         self._port = port
-        self._board = Board()
+        self._board = Board(read_only=read_only)
         self._pages: dict[asyncio.Event, asyncio.Transport] = {}
         folder = files(__package__) / "page"
         self._files = {file.name: file.read_bytes() for file in folder.iterdir()}
         app = web.Application(middlewares=[_own_pages_only])
         app.router.add_get("/events", self._serve_events)
+        app.router.add_post("/request/{action}", self._serve_request)
         app.router.add_get("/{name:.*}", self._serve_file)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
 
@@ -69,6 +75,13 @@ class Monitor(Output):
             transport.abort()
         await self._runner.cleanup()
 
+    def add_source(self, source: str, obey: Obey) -> None:
+        self._board.feed(source).obey = obey
+        self.show_status(source, "online")
+
+    async def remove_source(self, source: str) -> None:
+        self.show_status(source, "offline")
+
     def send(self, events: Sequence[Event]) -> None:
         if events:
             self._board.feed(events[0].source).add(events)
@@ -78,7 +91,7 @@ class Monitor(Output):
         self._board.feed(source).state[TOPICS[type(state)]] = msgspec.Raw(encode_state(state))
         self._wake_pages()
 
-    def show_status(self, source: str, status: str) -> None:
+    def show_status(self, source: str, status: Status) -> None:
         self._board.feed(source).status = status
         self._wake_pages()
 
@@ -87,7 +100,11 @@ class Monitor(Output):
         self._wake_pages()
 
     def show_broker(self, connected: bool) -> None:
+        """Without a broker nothing is known of a source, and a new one may never have known it."""
         self._board.broker_connected = connected
+        if not connected:
+            for feed in self._board.feeds.values():
+                feed.status = "unknown"
         self._wake_pages()
 
     def _wake_pages(self) -> None:
@@ -102,6 +119,22 @@ class Monitor(Output):
         return web.Response(
             body=self._files[name], content_type=kind, charset="utf-8", headers=HEADERS
         )
+
+    async def _serve_request(self, request: web.Request) -> web.Response:
+        if "Origin" not in request.headers:  # which a browser always sends with a POST
+            raise web.HTTPForbidden(text="The monitor takes requests only from its own page.")
+        obey = partial(self._obey, request.query.get("source", ""))
+        response = await answer(request.match_info["action"], await request.read(), obey)
+        body = msgspec.json.encode(response)
+        return web.Response(body=body, content_type="application/json", headers=HEADERS)
+
+    async def _obey(self, source: str, command: Command) -> None:
+        feed = self._board.feeds.get(source)
+        if self._board.read_only:
+            raise ValueError("this page is read-only")
+        if not (feed and feed.obey and feed.status == "online"):
+            raise ValueError(f"{source!r} is not online")
+        await feed.obey(command)
 
     async def _serve_events(self, request: web.Request) -> web.WebSocketResponse:
         transport = request.transport
@@ -122,13 +155,17 @@ class Monitor(Output):
     async def _send_frames(
         self, page: web.WebSocketResponse, reader: Reader, news: asyncio.Event
     ) -> None:
+        loop, due = asyncio.get_running_loop(), 0.0
         with suppress(ConnectionError, TimeoutError):
             while True:
                 news.clear()
-                if frame := reader.read():
+                if frame := reader.read(even_if_empty=loop.time() >= due):
+                    due = loop.time() + PULSE_SECONDS
                     async with asyncio.timeout(STALL_SECONDS):
                         await page.send_str(msgspec.json.encode(frame).decode())
+                pulse = loop.call_at(due, news.set)
                 await news.wait()
+                pulse.cancel()
                 # Pausing now gathers a burst, and lets the cues go out to listeners first.
                 await asyncio.sleep(FRAME_SECONDS)
         self.dropped["monitor_page_lost"] += 1

@@ -22,7 +22,11 @@ class Response(msgspec.Struct, frozen=True, kw_only=True):
     transaction: str | int | None = None
 
 
-REQUESTS: dict[str, type[Command]] = {kind.__name__.lower(): kind for kind in get_args(Command)}
+def action_of(kind: type[Command]) -> str:
+    return kind.__name__.lower()
+
+
+REQUESTS: dict[str, type[Command]] = {action_of(kind): kind for kind in get_args(Command)}
 """The command that `motivic/<source>/request/<action>` takes, by action."""
 
 type Seconds = Annotated[float, Meta(ge=0, le=1e10)]

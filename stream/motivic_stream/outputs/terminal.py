@@ -7,9 +7,11 @@ from collections import deque
 from collections.abc import Sequence
 
 from motivic import Event, events
+from motivic.catalog import Catalog
 from motivic.tonality import Tonality
 from motivic_stream.console import can_redraw, write_fully
 from motivic_stream.outputs.worker import Worker
+from motivic_stream.state import State
 from motivic_stream.text import printable
 from motivic_stream.wording import (
     changes,
@@ -27,6 +29,7 @@ MAX_WAITING = 1000
 REDRAW_SECONDS = 0.05
 FLUSH_SECONDS = 1.0
 TUNE_NOTES = 12
+MOST_TALLIED = 20
 
 DIM, PLAIN, ERASE_BELOW, LINE_UP = "\x1b[2m", "\x1b[0m", "\r\x1b[J", "\x1b[A\r"
 COLOURS = tuple(f"\x1b[1;{code}m" for code in (34, 36, 35, 32, 33, 31))
@@ -46,6 +49,7 @@ class TerminalView(Worker[tuple[Event, bool]]):
         self._keys: dict[str, events.Key] = {}
         self._drums: dict[tuple[str, int], bool] = {}
         """Whether each source's channel is a drum part, as its latest note said."""
+        self._catalogs: dict[str, Catalog] = {}
         self._first_source: str | None = None
         self._several_sources = False
 
@@ -59,6 +63,10 @@ class TerminalView(Worker[tuple[Event, bool]]):
             elif _is_shown(event):
                 channel = event.channel if isinstance(event, events.Played) else 0
                 self._put((event, self._drums.get((event.source, channel), False)))
+
+    def retain(self, source: str, state: State) -> None:
+        if isinstance(state, Catalog):
+            self._catalogs[source] = state
 
     def _work(self) -> None:
         closing = False
@@ -81,7 +89,10 @@ class TerminalView(Worker[tuple[Event, bool]]):
         who = f"{printable(event.source)}  " if self._several_sources else ""
         if type(event) is events.Key:
             self._keys[event.source] = event
-        title, detail = _describe(event, tonality(self._keys.get(event.source)), drum)
+        if type(event) is events.Summary:
+            title, detail = "End", _tally(event, self._catalogs.get(event.source, Catalog()))
+        else:
+            title, detail = _describe(event, tonality(self._keys.get(event.source)), drum)
         if isinstance(event, events.Played) and event.channel != 1:
             detail += f"  (channel {event.channel})"
         style = COLOURS[event.id % len(COLOURS)] if type(event) is events.Motive else DIM
@@ -128,8 +139,16 @@ def _describe(event: Event, key: Tonality, drum: bool) -> tuple[str, str]:
             return "Marker", printable(f"{event.name}  ({event.piece})")
         case events.Key():
             return "Key", event.name
-        case events.Cycle():
-            size = f"{cycle_size(event)}, {counted(event.rounds, 'round')}"
-            return "Ostinato", f"{event.phase:<10}  {size}  {' '.join(event.chords)}".rstrip()
-    assert isinstance(event, events.Summary)
-    return "End", f"{counted(event.notes_read, 'note')}, {counted(len(event.motives), 'motive')}"
+    assert isinstance(event, events.Cycle)
+    size = f"{cycle_size(event)}, {counted(event.rounds, 'round')}"
+    return "Ostinato", f"{event.phase:<10}  {size}  {' '.join(event.chords)}".rstrip()
+
+
+def _tally(summary: events.Summary, catalog: Catalog) -> str:
+    """The catalog's counts, which include the occurrences that were not cued."""
+    motives = sorted([m for m in catalog.motives if not m.into], key=lambda m: (not m.name, m.id))
+    lines = [f"{counted(summary.notes_read, 'note')}, {counted(len(motives), 'motive')}"]
+    lines += [f"{motive_title(m.id, m.name):<10}  {counted(m.count, 'time')}" for m in motives]
+    if len(motives) > MOST_TALLIED:
+        lines[1 + MOST_TALLIED :] = [f"and {len(motives) - MOST_TALLIED} more"]
+    return f"\n{'':10}".join(lines)
