@@ -22,3 +22,7 @@ export function surface(canvas) {
   pen.clearRect(0, 0, width, height);
   return { pen, width, height, em: parseFloat(getComputedStyle(canvas).fontSize) };
 }
+
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}

@@ -12,17 +12,26 @@ export const INK = {
 };
 
 const GOLDEN_ANGLE = 137.508;
-const SHADES = ["0.72 0.17", "0.8 0.15", "0.88 0.11"];
-const MAX_NAME_LETTERS = 80;
+/** For each kind of thing, its noun, first hue, and shades: sections are paler than motives. */
+const KINDS = {
+  motive: { noun: "Motive", hue: 50, shades: ["0.72 0.17", "0.8 0.15", "0.88 0.11"] },
+  section: { noun: "Section", hue: 110, shades: ["0.7 0.07", "0.78 0.07", "0.86 0.06"] },
+};
+const MAX_NAME_LETTERS = 200;
 
 /** Depends on the id alone. Ids that come close in hue (5, 8 or 13 apart) differ in lightness. */
-export function motiveColour(id) {
-  return `oklch(${SHADES[id % SHADES.length]} ${Math.round((id * GOLDEN_ANGLE + 50) % 360)})`;
+export function colour(kind, id) {
+  const { hue, shades } = KINDS[kind];
+  return `oklch(${shades[id % shades.length]} ${Math.round((id * GOLDEN_ANGLE + hue) % 360)})`;
 }
 
-export function motiveTitle({ id, name }) {
-  return name?.slice(0, MAX_NAME_LETTERS) || `Motive ${id}`;
+/** What a motive or a section is called, wherever it is shown. */
+export function title(kind, { id, name }) {
+  return name?.slice(0, MAX_NAME_LETTERS) || `${KINDS[kind].noun} ${id}`;
 }
+
+export const motiveColour = (id) => colour("motive", id);
+export const motiveTitle = (motive) => title("motive", motive);
 
 export function font(size, weight = 500) {
   return `${weight} ${size}px system-ui, sans-serif`;
