@@ -82,6 +82,7 @@ class Analyzer:
         miner, form = Miner(config.miner, self.dropped), Form(self._repertoire, emit)
         self._rhythm = Rhythm(self._clock, emit)
         self._harmony = Harmony(self._library.cycle_ids, emit)
+        self._motives = Motives(config.motives, miner.memory, self._library, emit)
         return (
             self._presence,
             self._follower,
@@ -92,7 +93,7 @@ class Analyzer:
             phrases := Phrases(config.phrases, emit, form.is_due),
             Patterns(miner),
             Ostinatos(self._library.cycle_ids, emit),
-            Motives(config.motives, miner.memory, self._library, emit),
+            self._motives,
             form,
             Levels(config.levels_rate, miner.memory, phrases.progress, emit),
             Idle(config.idle_reset, partial(self._start_afresh, even_kept=False)),
@@ -240,7 +241,9 @@ class Analyzer:
             case Undo():
                 if not self._forgotten:
                     raise ValueError("there is nothing to undo")
-                self._bring_back(self._forgotten.pop())
+                self._bring_back(lost := self._forgotten.pop())
+                for motive in lost.motives:
+                    self._motives.mark_in_past(self._library.by_id[motive.id])
             case Sensitivity(value=value):
                 self._config = replace(config, phrases=PhraseSettings(sensitivity=value))
             case Freeze(frozen=frozen):

@@ -101,4 +101,4 @@ def test_a_restart_remembers_what_the_instrument_declared():
         analyzer.feed(message, 0)
     analyzer.restart("b")
     analyzer.feed((0x92, 38, 80), 1)
-    assert analyzer.advance(2)[0].drum
+    assert [event.drum for event in analyzer.advance(2) if event.type == "note"] == [True]

@@ -35,9 +35,7 @@ def lesson(command: Teach, players: Mapping[int, Player]) -> Motive:
     tunes = [tune for tune in tunes if len(tune) >= FEWEST_NOTES]
     if not tunes:
         raise ValueError(f"no tune of {FEWEST_NOTES} notes or more was heard in that time")
-    motive = motive_of(max(tunes, key=lambda tune: (not tune[0].note.drum, len(tune))))
-    motive.count = 1
-    return motive
+    return motive_of(max(tunes, key=lambda tune: (not tune[0].note.drum, len(tune))))
 
 
 def motive_of(run: list[Heard]) -> Motive:

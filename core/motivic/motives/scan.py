@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from math import inf
 
 from motivic.align import Alignment, Heard, Match, Model, take_run
 from motivic.align.model import OUTLINE_NOTES, outline
@@ -16,10 +17,11 @@ def scan(
     motive: Motive, known: list[Match], players: Iterable[Player], *, variants: bool
 ) -> list[Match]:
     """Its further occurrences, among all the notes, that began before the first of those known."""
+    until = known[0].start if known else inf
     found, tried = list[Match](), {heard for match in known for heard in match.notes}
     for player in players:
         for place, run in _likely_runs(motive.model, player):
-            if run[-2] in tried or run[0].onset >= known[0].start:
+            if run[-2] in tried or run[0].onset >= until:
                 continue
             cell = take_run(motive.model, place, run, variants=variants)
             alignment = Alignment(motive.model, cell, variants=variants, whole=True)

@@ -19,6 +19,7 @@ from motivic.motives.motive import Motive
 from motivic.motives.player import Ensemble, Find, Player
 from motivic.motives.recognition import Recognition
 from motivic.motives.returns import Returns
+from motivic.motives.scan import scan
 from motivic.motives.settings import MotiveSettings
 from motivic.stage import Stage
 
@@ -76,7 +77,16 @@ class Motives(Stage):
                 motive = entries.find(library.by_id, command)
                 self._forget(entries.with_merged(library.by_id, motive), t, None)
             case Teach():
-                library.add_named(lesson(command, self._players), command.name)
+                motive = lesson(command, self._players)
+                library.add_named(motive, command.name)
+                motive.count = self.mark_in_past(motive)
+
+    def mark_in_past(self, motive: Motive) -> int:
+        """Count its remembered occurrences, and mark them, or it would be discovered anew."""
+        matches = scan(motive, [], self._players.values(), variants=self._settings.variants)
+        for match in matches:
+            self._players[match.channel].mark(motive, match)
+        return len(matches)
 
     def close(self, t: float) -> None:
         for recognition in self._recognitions.values():

@@ -12,6 +12,7 @@ from msgspec.json import encode
 
 from motivic import Event
 from motivic.events import Section
+from motivic_stream.form import Form
 from motivic_stream.outputs import Obey
 
 MAX_SOURCES = 128
@@ -36,23 +37,22 @@ class Feed:
         self.obey: Obey | None = None
         self.heard_at = time.perf_counter()
         """When anything last came from it."""
-        self.form: deque[Section] = deque(maxlen=FORM_STATEMENTS)
-        """The `section` events of this run, which a page needs from further back than the rest."""
         self.state: dict[str, msgspec.Raw] = {}
         self.played_at = -math.inf
         self.total = 0
         """Events ever added, which is the place of the next one."""
         self._events: deque[bytes] = deque()
         self._bytes = 0
+        self._run, self._form = "", Form(FORM_STATEMENTS)
 
     def add(self, events: Sequence[Event]) -> None:
         for data in map(encode, events):
             self._events.append(data)
             self._bytes += len(data)
         self.total += len(events)
-        if self.form and self.form[-1].run != events[-1].run:
-            self.form.clear()
-        self.form += [event for event in events if type(event) is Section]
+        for event in events:
+            if event.run != self._run or type(event) is Section:
+                self._add_to_form(event)
         self.played_at = time.perf_counter()
         while self._bytes > HISTORY_BYTES:
             self._bytes -= len(self._events.popleft())
@@ -63,6 +63,15 @@ class Feed:
     def since(self, place: int) -> list[msgspec.Raw]:
         newest_first = islice(reversed(self._events), self.total - place)
         return [msgspec.Raw(data) for data in newest_first][::-1]
+
+    def _add_to_form(self, event: Event) -> None:
+        """The form is kept as state, since a page needs it from further back than the events."""
+        if event.run != self._run:
+            self._run, self._form = event.run, Form(FORM_STATEMENTS)
+        if type(event) is Section:
+            self._form.add(event)
+        statements = [{"id": each.id, "start": start} for start, each in self._form.statements()]
+        self.state["form"] = msgspec.Raw(encode(statements))
 
 
 class Board:
@@ -96,8 +105,6 @@ class Frame(msgspec.Struct, kw_only=True):
     read_only: bool
     fresh: bool = False
     """The events do not follow on from the last frame's, so the page starts over."""
-    form: list[Section] = []
-    """When fresh, all the sections so far."""
     age: float = 0.0
     """Seconds since the last of the events came."""
     events: list[msgspec.Raw] = []
@@ -126,7 +133,6 @@ class Reader:
         no_news, self._no_news = self._no_news, msgspec.structs.replace(frame)
         if feed is not self._feed or no_news is None or (feed and not feed.has(self._place)):
             frame.fresh, self._feed, self._place, self._state = True, feed, 0, {}
-            frame.form = list(feed.form) if feed else []
         if feed:
             frame.events = feed.since(self._place)
             frame.age = time.perf_counter() - feed.played_at if frame.events else 0.0

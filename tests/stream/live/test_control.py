@@ -48,7 +48,7 @@ def test_a_reset_is_logged_and_can_be_undone(ask, show, subscriber, tmp_path):
     def stored(path="memory.json"):
         return [motive.id for motive in read(tmp_path / path)["hall"].motives]
 
-    assert "no reset to undo" in ask("undo", b"")["error"]
+    assert "nothing to undo" in ask("undo", b"")["error"]
     assert ask("reset", b"")["ok"] and ask("reset", b"")["ok"]
     show.wait_to_log("forgot 1 motive")
     assert (stored(), stored(re.search(r"\S+before-reset\S+", show.err)[0])) == ([], [1])
@@ -88,7 +88,7 @@ def test_the_present_section_is_retained_and_can_be_named(ask, subscriber, mosqu
     with Subscriber(mosquitto.port) as late:
         assert late.wait("now")["section"]["name"] == "Opening"
         named = [known for known in late.wait("catalog")["sections"] if known["name"]]
-        assert [(known["id"], known["notes"]) for known in named] == [(id, [])]
+        assert [(known["id"], bool(known["notes"])) for known in named] == [(id, True)]
         assert ask("reset", {})["ok"]
         late.wait("now", lambda now: now["section"] is None)
 
@@ -113,6 +113,22 @@ def test_a_named_motive_outlives_a_reset(ask, subscriber):
     assert [(m["id"], m["name"]) for m in subscriber.payloads("catalog")[-1]["motives"]] == [
         (id, "Call")
     ]
+
+
+@pytest.mark.parametrize("options", [["--memory", "memory.json"]])
+def test_edits_are_saved_and_the_controls_are_retained(ask, subscriber, tmp_path):
+    assert ask("teach", {"name": "Call", "notes": [[0, 60], [1, 64], [2, 69]]})["ok"]
+    assert ask("merge", {"id": 1, "into": 2})["ok"] and ask("mute", {"id": 2})["ok"]
+    stored = read(tmp_path / "memory.json")["hall"].motives
+    assert [(m.id, m.into, m.muted) for m in stored] == [(1, 2, False), (2, None, True)]
+    assert ask("freeze", b"")["ok"] and ask("sensitivity", {"value": 0.75})["ok"]
+    assert ask("forget", {"id": 2})["ok"]
+    assert subscriber.payloads("controls")[-1] == {
+        "sensitivity": 0.75,
+        "frozen": True,
+        "undo_motives": [1, 2],
+        "undo_sections": [],
+    }
 
 
 def test_a_bad_request_is_told_why(ask):

@@ -1,22 +1,57 @@
-// The WebSocket to the monitor, for the source named after # in the address. It reconnects.
+// The WebSocket to the monitor, for the source named after # in the address, and requests to it.
 
 const RETRY_MS = 1000;
+/** The monitor sends a frame each second, however little happens. */
+const STALL_MS = 3500;
+const ANSWER_MS = 15000;
 
-export function connect(onFrame, onLost) {
-  let socket, retry;
+let source;
+
+/** The source that the address names; null if the page follows whichever is playing. */
+export const chosenSource = () => new URLSearchParams(location.hash.slice(1)).get("source");
+
+/** `onTrouble` gets "closed" or "stalled". It reconnects by itself. */
+export function connect(onFrame, onTrouble) {
+  let socket, timer;
+  const after = (milliseconds, act) => {
+    clearTimeout(timer);
+    timer = setTimeout(act, milliseconds);
+  };
+  const watch = () => after(STALL_MS, () => onTrouble("stalled"));
   const open = () => {
-    clearTimeout(retry);
     if (socket) {
       socket.onmessage = socket.onclose = null;
       socket.close();
     }
-    socket = new WebSocket(`ws://${location.host}/events?${location.hash.slice(1)}`);
-    socket.onmessage = ({ data }) => onFrame(JSON.parse(data));
-    socket.onclose = () => {
-      retry = setTimeout(open, RETRY_MS);
-      onLost();
+    const query = new URLSearchParams(location.hash.slice(1));
+    socket = new WebSocket(`ws://${location.host}/events?${query}`);
+    socket.onmessage = ({ data }) => {
+      const frame = JSON.parse(data);
+      source = frame.source;
+      watch();
+      onFrame(frame);
     };
+    socket.onclose = () => {
+      after(RETRY_MS, open);
+      onTrouble("closed");
+    };
+    watch();
   };
   addEventListener("hashchange", open);
   open();
+}
+
+/** Has the source on show carry out a command. Resolves to null, or to why it was not done. */
+export async function request(action, payload = {}) {
+  try {
+    const response = await fetch(`request/${action}?${new URLSearchParams({ source })}`, {
+      method: "POST",
+      body: JSON.stringify(payload),
+      signal: AbortSignal.timeout(ANSWER_MS),
+    });
+    const { ok, error } = await response.json();
+    return ok ? null : `${error[0].toUpperCase()}${error.slice(1)}.`;
+  } catch {
+    return "Motivic did not answer.";
+  }
 }

@@ -1,70 +1,114 @@
-// The live page: folds each frame into the score, and draws while there is something moving.
+// The live page: hands each frame to its parts, and draws the roll while something is moving.
 
+import { Catalog } from "./catalog.js";
 import { connect } from "./connection.js";
+import { showControls, tell } from "./controls.js";
+import { CueList } from "./cuelist.js";
 import { drawCurves } from "./curves.js";
 import { byId, surface } from "./dom.js";
-import { Gallery } from "./gallery.js";
+import { Editor } from "./editor.js";
+import { Lesson } from "./lesson.js";
+import { Now, showForm } from "./now.js";
 import { Playhead } from "./playhead.js";
 import { drawRoll, pitchRange } from "./roll.js";
 import { Score } from "./score.js";
-import { showHealth, showLevels, showNotice, showSources } from "./status.js";
+import { Sounding } from "./sounding.js";
+import { showStatus } from "./status.js";
 
 const PAST_SECONDS = 12;
 const FUTURE_SECONDS = 3.5;
 const KEPT_SECONDS = PAST_SECONDS + 8;
-const CARDS = 10;
 /** How much of the way to a new pitch range each drawing goes: out quickly, back in slowly. */
 const [WIDEN, NARROW] = [0.2, 0.01];
 
 const wallClock = () => performance.now() / 1000;
-const gallery = new Gallery(byId("gallery"), CARDS);
-let playhead, range, last, state, scheduled;
+const catalog = new Catalog((kind, id) => editor.open(kind, id));
+const editor = new Editor(catalog);
+const lesson = new Lesson({ view: shownTimes, latest: () => playhead.latest, redraw: schedule });
+const [now, sounding, cueList] = [new Now(), new Sounding(), new CueList()];
+let frame = { source: null, sources: {} };
+let state = {};
+let playhead, range, last, position, scheduled;
 export let score;
 
-function startOver() {
-  [score, playhead, range, last] = [new Score(), new Playhead(), null, null];
-  gallery.motives.clear();
-  gallery.render();
-  showLevels({});
-}
-
-function receive(frame) {
+function receive(next) {
+  if (next.source !== frame.source) leaveSource();
+  frame = next;
   if (frame.fresh) {
     state = {};
     startOver();
   }
   Object.assign(state, frame.state);
-  let levels;
-  let { catalog } = frame.state;
-  for (const event of frame.events) {
-    if (last && event.run !== last.run) {
-      startOver();
-      catalog = state.catalog;
-    }
-    // Releases may have been lost in a gap, and would leave notes sounding for ever.
-    if (last && event.seq > last.seq + 1) score.stop(last.t);
-    last = event;
-    score.add(event);
-    gallery.add(event);
-    if (event.type === "levels" && !event.line) levels = event;
-  }
-  if (frame.events.length) playhead.observe(frame.events.at(-1).t, wallClock() - frame.age);
-  if (frame.sources[frame.source] !== "online") score.stop(playhead.latest);
+  const changed = (name) => frame.fresh || name in frame.state;
+  frame.events.forEach(hear);
+  if (frame.events.length) playhead.observe(last.t, wallClock() - frame.age);
   // Here and not when drawing, since a hidden tab never draws.
-  score.forget(playhead.latest - KEPT_SECONDS);
-  if (catalog) gallery.merge(catalog);
-  gallery.render();
-  if (levels) showLevels(levels);
-  showSources(frame);
-  showHealth(frame, state, last);
-  showNotice(frame, state, last);
+  score.forget((lesson.selection ? playhead.now : playhead.latest) - KEPT_SECONDS);
+  if (changed("catalog")) catalog.set(state.catalog);
+  if (catalog.update()) editor.update();
+  if (changed("catalog")) rename();
+  if (changed("catalog") || changed("form")) showForm(state, catalog.entries.section);
+  if (changed("controls")) showControls(state.controls);
+  if (changed("programme")) cueList.set(state.programme);
+  show(null);
   if (frame.fresh || frame.events.length) schedule();
 }
 
-function lose() {
-  score.stop(playhead.latest);
-  showHealth(null, {}, last);
-  showNotice(null, {}, last);
+function hear(event) {
+  if (last && event.run !== last.run) startOver();
+  // Releases may have been lost in a gap, and would leave notes sounding for ever.
+  if (last && event.seq > last.seq + 1) endAll(last.t);
+  last = event;
+  score.add(event);
+  sounding.add(event, score);
+  catalog.add(event);
+  now.add(event);
+  if (event.type === "position") position = event;
+}
+
+/** What a source said is shown as present only for as long as it is known to be there. */
+function show(trouble) {
+  const online = !trouble && frame.sources[frame.source] === "online";
+  if (!online) {
+    endAll(playhead.latest);
+    now.clear();
+    position = null;
+  }
+  showStatus(frame, trouble, state, last);
+  now.show(online ? state.now : undefined);
+  catalog.light(sounding.ids, online ? state.now?.section?.id : null);
+  cueList.move(position);
+  lesson.enabled = online && !frame.read_only;
+  document.body.classList.toggle("read-only", frame.read_only ?? true);
+  for (const fieldset of document.querySelectorAll("fieldset")) fieldset.disabled = !online;
+}
+
+function startOver() {
+  [score, playhead, range, last, position] = [new Score(), new Playhead(), null, null, null];
+  for (const part of [catalog, now, sounding]) part.clear();
+}
+
+/** Ids and times mean something else to another source. */
+function leaveSource() {
+  editor.close();
+  lesson.close();
+  tell("");
+}
+
+function endAll(t) {
+  score.stop(t);
+  sounding.clear();
+}
+
+function rename() {
+  for (const [kind, entries] of Object.entries(catalog.entries)) {
+    for (const { id, name } of entries.values()) if (name) score.rename(kind, id, name);
+  }
+  schedule();
+}
+
+function shownTimes() {
+  return { from: playhead.now - PAST_SECONDS, to: playhead.now + FUTURE_SECONDS, now: playhead.now };
 }
 
 function schedule() {
@@ -73,23 +117,22 @@ function schedule() {
 
 function draw() {
   scheduled = null;
-  if (playhead.move(wallClock())) schedule();
-  const { now } = playhead;
-  const [from, to] = [now - PAST_SECONDS, now + FUTURE_SECONDS];
-  const seen = score.between(from - 1, to);
+  if (!lesson.selection && playhead.move(wallClock())) schedule();
+  const times = shownTimes();
+  const seen = score.between(times.from - 1, times.to);
   const { low, high } = pitchRange(seen);
   range ??= { low, high };
   range.low += (low - range.low) * (low < range.low ? WIDEN : NARROW);
   range.high += (high - range.high) * (high > range.high ? WIDEN : NARROW);
-  const view = { from, to, now, ...range };
+  const view = { ...times, ...range, selection: lesson.selection };
   const [roll, curves] = [surface(byId("roll")), surface(byId("curves"))];
   drawRoll(roll, seen, view);
   drawCurves(curves, seen, view);
 }
 
 startOver();
-addEventListener("resize", () => {
-  gallery.redraw();
-  schedule();
+new ResizeObserver(schedule).observe(byId("roll"));
+connect(receive, (trouble) => {
+  const summedUp = last?.type === "summary" && frame.broker_connected === null;
+  show(summedUp ? "stopped" : trouble);
 });
-connect(receive, lose);

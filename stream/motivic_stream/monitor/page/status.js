@@ -1,43 +1,67 @@
-// The words around the roll: sources, health, levels and the notice.
+// Whether what the page shows can be trusted: the sources, their health, and the notice.
 
-import { byId, element } from "./dom.js";
+import { chosenSource } from "./connection.js";
+import { byId, element, setText } from "./dom.js";
+import { showList } from "./lists.js";
 
-const LEVELS = ["familiarity", "surprise", "progress", "loudness"];
 /** Cut in any performance, by design: no sign of trouble. */
 const ROUTINE = ["construct_over_budget", "cue_over_rate", "other_channel"];
-const shown = new Map();
+/** For each way of losing the monitor itself: what its sources then are, and how it is told. */
+const TROUBLE = {
+  stopped: { status: "offline", label: "Motivic has stopped", notice: "Motivic has stopped." },
+  closed: { status: "unknown", label: "Motivic has gone", notice: "Motivic has gone. Trying again…" },
+  stalled: {
+    status: "unknown",
+    label: "nothing arrives",
+    notice: "Nothing arrives from Motivic. It may be frozen or overloaded.",
+  },
+};
+const NOT_ONLINE = {
+  offline: "has stopped.",
+  silent: "has sent nothing for a while. It may have gone.",
+  unknown: "has not been heard from since the broker was lost.",
+};
 
-/** Rebuilds an element only when what it shows has changed. */
-function show(id, items, build) {
-  const text = JSON.stringify(items);
-  if (shown.get(id) !== text) byId(id).replaceChildren(...items.map(build));
-  shown.set(id, text);
+/** `frame` is the latest, `trouble` a key of TROUBLE or null, and `last` the latest event. */
+export function showStatus(frame, trouble, state, last) {
+  const status = (name) => TROUBLE[trouble]?.status ?? frame.sources[name];
+  showSources(frame, status);
+  const rows = trouble ? [["bad", TROUBLE[trouble].label]] : healthRows(frame, state);
+  showList(byId("health"), rows, ([kind, text, title = ""]) =>
+    Object.assign(element("li", kind, text), { title }),
+  );
+  setText(byId("notice"), TROUBLE[trouble]?.notice ?? notice(frame, state, last));
 }
 
-export function showSources({ source, sources }) {
-  const rows = Object.keys(sources)
-    .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
-    .map((name) => [name, sources[name] === "online", name === source]);
-  show("sources", rows, ([name, online, current]) => {
-    const link = element("a", online ? "good" : "bad", name);
-    link.href = `#${new URLSearchParams({ source: name })}`;
+function showSources({ source, sources }, status) {
+  const names = Object.keys(sources).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  const automatic = chosenSource() === null;
+  const rows = names.map((name) => ({ name, status: status(name), current: name === source }));
+  if (!automatic || names.length > 1) rows.unshift({ current: automatic });
+  showList(byId("sources"), rows, ({ name, status, current }) => {
+    const link = element("a", "automatic", "Follow whoever plays");
+    link.href = "#";
+    if (status) {
+      link.href += new URLSearchParams({ source: name });
+      link.className = status === "online" ? "good" : "bad";
+      link.textContent = status === "online" ? name : `${name} (${status})`;
+    }
     if (current) link.ariaCurrent = "true";
     return link;
   });
 }
 
-/** `frame` is null while the monitor is out of reach. */
-export function showHealth(frame, { input, health }, last) {
-  const rows = last?.type === "summary" ? [["", "finished"]] : [];
-  const online = frame?.sources[frame.source] === "online";
-  const broker = frame?.broker_connected ?? health?.broker_connected;
-  if (!frame && !rows.length) rows.push(["bad", "monitor lost"]);
-  if (frame?.source && !online) rows.push(["bad", "source offline"]);
+function healthRows({ source, sources, broker_connected }, { input, health }) {
+  const rows = [];
+  const status = Object.hasOwn(sources, source) ? sources[source] : null;
+  const online = status === "online";
+  const broker = broker_connected ?? (online ? health?.broker_connected : undefined);
+  if (status && !online) rows.push(["bad", `source ${status}`]);
   if (online && input) {
     const about = `${input.name} ${input.detail}`;
     rows.push(input.connected ? ["good", "input", about] : ["bad", "input lost", about]);
   }
-  if (frame && broker !== undefined) rows.push(broker ? ["good", "broker"] : ["bad", "broker lost"]);
+  if (broker !== undefined) rows.push(broker ? ["good", "broker"] : ["bad", "broker lost"]);
   if (online && health) {
     const dropped = Object.entries(health.dropped).filter(([cause]) => !ROUTINE.includes(cause));
     const total = dropped.reduce((sum, [, count]) => sum + count, 0);
@@ -46,29 +70,14 @@ export function showHealth(frame, { input, health }, last) {
     rows.push(["", `${Math.round(health.memory_mb)} MB`]);
     if (total) rows.push(["", `${total} dropped`, dropped.map((x) => x.join(": ")).join("\n")]);
   }
-  show("health", rows, ([kind, text, title = ""]) =>
-    Object.assign(element("li", kind, text), { title }),
-  );
+  return rows;
 }
 
-/** `last` is the latest event, if there has been one. */
-export function showNotice(frame, { input }, last) {
-  let text = "";
-  if (!frame) text = last?.type === "summary" ? "" : "Motivic is not answering. Trying again…";
-  else if (frame.broker_connected === false) text = "Waiting for the broker…";
-  else if (!Object.hasOwn(frame.sources, frame.source)) text = "Waiting for a source…";
-  else if (input?.connected === false) text = `Waiting for ${input.name}… ${input.detail}`;
-  else if (!last) text = "Waiting for the first note…";
-  show("notice", text ? [text] : [], String);
-}
-
-export function showLevels(levels) {
-  show("levels", LEVELS, (name) =>
-    element("div", "", element("dt", "", name), element("dd", "", element("i"))),
-  );
-  byId("levels")
-    .querySelectorAll("i")
-    .forEach((bar, index) => {
-      bar.style.scale = `${Math.max(0, Math.min(1, levels[LEVELS[index]] ?? 0))} 1`;
-    });
+function notice({ source, sources, broker_connected }, { input }, last) {
+  if (broker_connected === false) return "Waiting for the broker…";
+  if (source === null) return "Waiting for a source…";
+  if (!Object.hasOwn(sources, source)) return `There is no source called “${source}”.`;
+  if (sources[source] !== "online") return `“${source}” ${NOT_ONLINE[sources[source]]}`;
+  if (input?.connected === false) return `Waiting for ${input.name}… ${input.detail}`;
+  return last ? "" : "Waiting for the first note…";
 }
