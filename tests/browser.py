@@ -1,17 +1,21 @@
-"""Headless Chromium, and a monitor for it to look at, for tests and benchmarks."""
+"""Headless browsers, and a monitor for them to look at, for tests and benchmarks."""
 
 import asyncio
+import re
 import shutil
 import threading
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+from selenium import webdriver
 
 from motivic_stream.monitor import Monitor
 from tests.servers import PATIENCE
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 @contextmanager
@@ -24,6 +28,28 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
         yield browser
         browser.close()
+
+
+@contextmanager
+def firefox():
+    """Through Selenium, since Playwright drives only its own build of Firefox."""
+    options = webdriver.FirefoxOptions()
+    path, driver = (
+        shutil.which("firefox-esr") or shutil.which("firefox"),
+        shutil.which("geckodriver"),
+    )
+    if not (path and driver):
+        pytest.skip("Firefox or geckodriver is not installed")
+    options.binary_location = path
+    options.add_argument("--headless")
+    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as browser:
+        browser.set_window_size(1280, 900)
+        yield browser
+
+
+def monitor_url(running):
+    running.wait_to_log("Monitor: ")
+    return re.search(r"Monitor: (\S+)", running.err)[1]
 
 
 @contextmanager
@@ -62,8 +88,8 @@ def pixels_of(page, selector, colour, left=0.0):
 class ThreadedMonitor:
     """A `Monitor` with a loop of its own, whose methods can be called from plain code."""
 
-    def __init__(self, port=0):
-        self._monitor, self._loop = Monitor(port), asyncio.new_event_loop()
+    def __init__(self, port=0, **options):
+        self._monitor, self._loop = Monitor(port, **options), asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever)
 
     def __enter__(self):

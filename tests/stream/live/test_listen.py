@@ -52,7 +52,7 @@ def test_a_signal_flushes_and_leaves_only_state(listen, plug_in, subscriber, mos
         late.client.publish("motivic/test/end", "end")
         late.wait("end")
     kinds = {message.topic.removeprefix("motivic/Piano/") for message in late.messages[:-1]}
-    assert kinds == {"status", "input", "now", "health", "catalog"}
+    assert kinds == {"status", "input", "now", "health", "catalog", "controls", "programme"}
     assert late.payloads("status") == ["offline"]
     assert not late.payloads("input")[0]["connected"]
 

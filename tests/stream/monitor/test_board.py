@@ -61,3 +61,13 @@ def test_a_flood_of_names_does_not_push_out_a_source_that_plays():
         board.feed(f"idle {number}")
     assert len(board.feeds) == limits.MAX_SOURCES
     assert "piano" in board.feeds
+
+
+def test_a_source_that_a_broker_still_calls_online_falls_silent():
+    board = Board()
+    board.broker_connected = True
+    reader = Reader(board, None)
+    board.feed("piano").heard_at -= limits.SILENT_SECONDS + 1
+    assert reader.read().sources == {"piano": "silent"}
+    board.feed("piano").add([note()])
+    assert reader.read().sources == {"piano": "online"}

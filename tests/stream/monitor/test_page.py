@@ -1,29 +1,17 @@
 """The live page, in a real browser."""
 
-import re
-
 import msgspec
-import pytest
 from playwright.sync_api import expect
 
 from motivic import events
 from motivic.catalog import Catalog, KnownMotive
-from motivic_stream.state import Health, Input
-from tests.browser import ThreadedMonitor, pixels_of
-from tests.servers import PATIENCE, wait_for
-from tests.stream.samples import NOW, WHO, boundary, motive, note
-
-expect.set_options(timeout=PATIENCE * 1000)
+from motivic_stream.state import Health, Input, Now
+from tests.browser import ThreadedMonitor, monitor_url, pixels_of
+from tests.servers import wait_for
+from tests.stream.samples import NOW, WHO, beat, boundary, key, motive, note, section
 
 MELODY, PHRASE = "#eef2fa", "#ffd98a"
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def monitor(page):
-    with ThreadedMonitor() as running:
-        page.goto(running.url)
-        yield running
 
 
 def in_score(page, expression):
@@ -31,7 +19,7 @@ def in_score(page, expression):
 
 
 def colour_of(page, id):
-    return page.evaluate(f"import('./theme.js').then((theme) => theme.motiveColour({id}))")
+    return page.evaluate(f"import('./theme.js').then((theme) => theme.colour('motive', {id}))")
 
 
 def test_it_draws_melody_phrase_and_curves_and_fetches_only_from_the_monitor(page, monitor):
@@ -52,29 +40,7 @@ def test_expected_notes_stand_ahead_of_the_playhead_until_abandoned(page, monito
     wait_for(lambda: pixels_of(page, "#roll", colour, left=0.8) > 100)
     monitor.send([motive("abandoned")])
     wait_for(lambda: pixels_of(page, "#roll", colour) == 0)
-    assert page.locator("#gallery li").count() == 0
-
-
-def test_the_gallery_counts_names_and_forgets(page, monitor):
-    card = page.locator("#gallery li")
-    monitor.send([note(), motive("discovered", count=2), motive("completed", count=3)])
-    expect(card).to_have_text("No. 7\N{MULTIPLICATION SIGN}3")
-    named = KnownMotive(id=7, name=MARKUP, notes=((0, 60), (1, 62)), count=3, salience=1)
-    monitor.retain("piano", Catalog(next_id=8, motives=(named,)))
-    expect(card).to_contain_text(MARKUP)
-    assert page.locator("img").count() == 0
-    monitor.send([events.Forgotten(**WHO, id=7)])
-    expect(card).to_have_count(0)
-
-
-def test_cards_that_do_not_fit_scroll_and_never_overlap(page, monitor):
-    page.set_viewport_size({"width": 900, "height": 350})
-    monitor.send([motive("discovered", id=id) for id in range(10)])
-    cards = page.locator("#gallery li")
-    expect(cards).to_have_count(10)
-    assert cards.nth(2).bounding_box()["y"] >= sum(
-        cards.first.locator("canvas").bounding_box()[side] for side in ("y", "height")
-    )
+    assert page.locator("#motives .card").count() == 0
 
 
 def test_it_shows_the_health_of_input_and_broker(page, monitor):
@@ -90,21 +56,22 @@ def test_it_reconnects_and_starts_afresh(page):
     with ThreadedMonitor() as first:
         page.goto(first.url)
         first.send([motive("discovered")])
-        expect(page.locator("#gallery li")).to_contain_text("No. 7")
-    expect(page.locator("#health")).to_have_text("monitor lost")
+        expect(page.locator("#motives .card")).to_contain_text("Motive 7")
+    expect(page.locator("#health")).to_have_text("Motivic has gone")
     with ThreadedMonitor(first.port) as second:
         second.send([motive("discovered", id=1)])
-        expect(page.locator("#gallery .title")).to_have_text(["No. 1"])
+        expect(page.locator("#motives .title")).to_have_text(["Motive 1"])
 
 
 def test_it_keeps_little_after_hours_and_rests_when_nobody_plays(page, monitor):
     for step in range(2000):
         t = 5.0 * step
         said = [note(t=t, onset=t), events.Release(**WHO | {"t": t + 1}, onset=t, pitch=60)]
-        monitor.send([*said, motive("discovered", t=t + 1, id=step, notes=((t, 60),))])
-    expect(page.locator("#gallery")).to_contain_text("No. 1999")
+        said.append(motive("discovered", t=t + 1, id=step, notes=((t, 60),)))
+        monitor.send([*said, events.Forgotten(**WHO | {"t": t + 1}, id=step - 10)])
+    expect(page.locator("#motives")).to_contain_text("Motive 1999")
     assert 0 < in_score(page, "score.notes.size + score.spans.size") < 20
-    assert page.locator("#gallery li").count() == 10
+    assert page.locator("#motives .card").count() == 10
     rests = """new Promise((resolve) => {
         const ask = requestAnimationFrame;
         let asked = false;
@@ -144,8 +111,7 @@ def test_the_monitor_command_shows_each_source_and_outlasts_odd_payloads(
     publish("hall/motive", motive("discovered", id=99), retain=True)
     subscriber.wait("motive")
     running = motivic("monitor", "--broker", mosquitto.url, "--port", 0)
-    running.wait_to_log("Monitor: ")
-    page.goto(re.search(r"http://\S+", running.err)[0])
+    page.goto(monitor_url(running))
     expect(page.locator("#sources a")).to_have_text(["hall"])
     for odd in (b"\xff", b"[]", b'{"type": "note"}', b'{"x":' + b"[" * 100_000, b" " * (1 << 20)):
         for kind in ("note", "status", "catalog", "health"):
@@ -156,12 +122,12 @@ def test_the_monitor_command_shows_each_source_and_outlasts_odd_payloads(
     publish("hall/note", note(60))
     publish("hall/motive", motive("discovered", id=1, notes=()))
     publish(f"{MARKUP}/motive", motive("discovered", id=2))
-    expect(page.locator("#sources a")).to_have_text([MARKUP, "hall"])
+    expect(page.locator("#sources .good")).to_have_text([MARKUP, "hall"])
     page.get_by_role("link", name="hall").click()
-    expect(page.locator("#gallery .title")).to_have_text(["No. 1"])
+    expect(page.locator("#motives .title")).to_have_text(["Motive 1"])
     wait_for(lambda: pixels_of(page, "#roll", MELODY) > 20)
     page.get_by_role("link", name=MARKUP).click()
-    expect(page.locator("#gallery .title")).to_have_text(["No. 2"])
+    expect(page.locator("#motives .title")).to_have_text(["Motive 2"])
     mosquitto.kill()
     expect(page.locator("#health")).to_contain_text("broker lost")
     mosquitto.start()
@@ -169,13 +135,75 @@ def test_the_monitor_command_shows_each_source_and_outlasts_odd_payloads(
     assert running.stop() == 0
 
 
-def test_the_demo_serves_the_page_which_keeps_the_music_when_it_ends(page, motivic, tmp_path):
-    config = tmp_path / "free-ports.toml"
-    config.write_text("monitor = 0\n[embedded]\nport = 0\n")
-    running = motivic("demo", "--config", config, "--speed", 2)
-    running.wait_to_log("Monitor: ")
-    page.goto(re.search(r"http://\S+", running.err)[0])
-    expect(page.locator("#gallery li").first).to_contain_text("No. 1")
-    assert running.stop() == 0
-    expect(page.locator("#health")).to_have_text("finished")
+def known(id, name=None, size=3, **fields):
+    notes = tuple((k / 2, 60 + k % 7) for k in range(size))
+    return KnownMotive(id=id, name=name, notes=notes, count=2, salience=id / 2000, **fields)
+
+
+def test_the_whole_catalog_is_shown_in_an_order_that_a_reload_keeps(page, monitor):
+    names = {700: "Turkish march theme", 900: "Turkish march answer", 950: MARKUP}
+    motives = [known(id, names.get(id), size=9) for id in range(1000, 1, -1)]
+    monitor.retain("piano", Catalog(next_id=1001, motives=(*motives, known(1, parent=900))))
+    monitor.send([motive("completed", id=id) for id in (5, 3, 40)])
+    titles = page.locator("#motives .title")
+    first = [names[700], names[900], "Motive 1", MARKUP, "Motive 2", "Motive 3"]
+    expect(titles).to_have_count(1000)
+    before = titles.all_text_contents()
+    assert before[:6] == first and page.locator("img").count() == 0
+    expect(page.locator("#motives .parts .title")).to_have_text(["Motive 1"])
+    assert titles.first.evaluate("(title) => title.scrollWidth <= title.clientWidth")
+    page.reload()
+    expect(titles).to_have_text(before)
+    assert (
+        page.locator(".sounding").count() == page.evaluate("document.getAnimations().length") == 0
+    )
+    page.get_by_label("Find in the catalog").fill("answer")
+    expect(titles).to_have_text([names[900]])
+
+
+def test_a_card_is_lit_while_its_motive_sounds(page, monitor):
+    monitor.retain("piano", Catalog(next_id=8, motives=(known(7),)))
+    card = page.locator("#motives .card")
+    monitor.send([note(), motive("begun")])
+    expect(card).to_contain_class("sounding")
+    monitor.send([motive("completed", count=3)])
+    expect(card.locator(".count")).to_contain_text("3")
+    expect(card).to_contain_class("sounding")
+    monitor.send([events.Release(**WHO, onset=NOW, pitch=60)])
+    expect(card).not_to_contain_class("sounding")
+
+
+def test_it_shows_where_the_music_is_and_the_form_from_long_ago(page, monitor):
+    said = [section(1, 0.0), section(1, 9.0, 0.0), section(2, 20.0, name="Trio")]
+    monitor.send([*said, *[note()] * 10_000, boundary(onset=21.0), beat(NOW, 3)])
+    chord = events.Chord(t=NOW, root=6, triad="min", bass=9, name="F#m7/A")
+    monitor.retain(
+        "piano", Now(section=said[2], key=key(0, 9, "major", "A major"), chord=chord, bpm=120)
+    )
+    page.reload()
+    where = ["Trio", "since 0:21", "3 at 120 bpm", "A major", "F#m7/A"]
+    expect(page.locator("#now dd")).to_have_text(where)
+    expect(page.locator("#form li")).to_have_text(
+        ["Section 1 \N{MULTIPLICATION SIGN}2", "Section 2"]
+    )
+
+
+def test_several_sources_can_be_read_and_tapped_on_a_phone(page, monitor):
+    page.set_viewport_size({"width": 430, "height": 800})
+    names = [f"The very long name of the piano in room {number}" for number in range(3)]
+    for name in names:
+        monitor.send([note(source=name)])
+    monitor.show_status(names[1], "offline")
+    links = page.locator("#sources a")
+    expect(links).to_have_text(
+        ["Follow whoever plays", names[0], f"{names[1]} (offline)", names[2]]
+    )
+    assert all(link.bounding_box()["height"] >= 32 for link in links.all())
+    assert page.evaluate("document.documentElement.scrollWidth") <= 430
+    links.nth(2).click()
+    expect(page.locator("#notice")).to_contain_text("room 1” has stopped")
+    page.goto(monitor.url + "#source=paino")
+    expect(page.locator("#notice")).to_have_text("There is no source called “paino”.")
+    links.first.click()
+    expect(page.locator("#sources .good[aria-current]")).to_have_text(names[2])
     expect(page.locator("#notice")).to_be_hidden()

@@ -5,6 +5,7 @@ from http.client import HTTPConnection
 import aiohttp
 import pytest
 
+from motivic.commands import Reset
 from motivic_stream.errors import MotivicError
 from motivic_stream.monitor import Monitor, server
 from tests.browser import ThreadedMonitor
@@ -55,6 +56,20 @@ def test_it_serves_its_own_files_on_loopback_and_nothing_else(monitor):
 )
 def test_other_sites_are_refused(monitor, path, headers):
     assert get(monitor, path, UPGRADE | headers).status == 403
+
+
+@pytest.mark.parametrize("origin", [None, "null", "http://other.example", "http://127.0.0.1:1"])
+def test_commands_are_taken_from_its_own_origin_only(monitor, origin):
+    obeyed = []
+
+    async def obey(command):
+        obeyed.append(type(command))
+
+    monitor.add_source("piano", obey)
+    path = "/request/reset?source=piano"
+    assert get(monitor, path, {"Origin": origin} if origin else {}, "POST").status == 403
+    assert get(monitor, path, {"Origin": monitor.url.rstrip("/")}, "POST").status == 200
+    assert obeyed == [Reset]
 
 
 def test_a_stalled_page_is_cut_off_while_another_is_served(monitor, monkeypatch):

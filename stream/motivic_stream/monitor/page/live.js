@@ -107,7 +107,7 @@ function rename() {
   schedule();
 }
 
-function shownTimes() {
+export function shownTimes() {
   return { from: playhead.now - PAST_SECONDS, to: playhead.now + FUTURE_SECONDS, now: playhead.now };
 }
 
