@@ -39,7 +39,7 @@ def with_markers(path: Path, piece: Piece) -> bytes:
 
 def _labels(piece: Piece) -> list[tuple[float, str]]:
     onsets = dict.fromkeys(onset for onset, _ in piece.summary.boundaries)
-    labels = [(part.start, f"Section {part.title}") for part in piece.form()]
+    labels = [(part.start, part.title) for part in piece.form()]
     labels += [(onset, f"Phrase {number}") for number, onset in enumerate(onsets, 1)]
     for motive in piece.summary.motives:
         title = motive_title(motive.id, motive.name)

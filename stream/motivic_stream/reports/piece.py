@@ -1,15 +1,22 @@
 """One file's events, arranged for the reports."""
 
 from bisect import bisect_right
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from motivic import Event, events
 from motivic.events import NoteName, Occurrence, RankedMotive, Variation
 from motivic.tonality import Tonality
-from motivic_stream.wording import letters, note_names, tonality
+from motivic_stream.text import printable
+from motivic_stream.wording import changes, note_names, section_title, tonality
 
 KEY_DELAY = 3.0
 """Seconds by which a `key` event is taken to lag the music."""
+SURE = 0.5
+"""The confidence from which a beat counts."""
+OPENING_NOTES = 8
 
 
 class Hearing(NamedTuple):
@@ -28,27 +35,34 @@ class Part(NamedTuple):
     """One statement of a section."""
 
     start: float
-    title: str
+    id: int
+    name: str | None
+
+    @property
+    def title(self) -> str:
+        return section_title(self.id, self.name)
 
 
 class Piece:
     """Events name a note by onset and pitch alone, which players in unison share."""
 
-    def __init__(self, said: list[Event]) -> None:
-        """`said` ends with the summary."""
+    def __init__(self, said: list[Event], names: Mapping[int, str] = frozendict()) -> None:
+        """`said` ends with the summary, and `names` are the file's for its channels."""
         summary = said[-1]
         assert isinstance(summary, events.Summary)
         self.events, self.summary = said, summary
-        self.channels: set[int] = set()
+        is_drum: dict[int, bool] = {}
         self.duration = 0.0
         self._notes: dict[NoteName, list[events.Note]] = {}
         for event in said:
             if type(event) is events.Note:
                 self._notes.setdefault((event.onset, event.pitch), []).append(event)
-                self.channels.add(event.channel)
+                is_drum[event.channel] = event.drum
             elif type(event) is events.Release:
                 self.duration = event.t
         self.keys = [event for event in said if type(event) is events.Key]
+        self.instruments = _instruments(is_drum, names)
+        """The name of each channel that is heard; no two are the same."""
 
     def key_at(self, t: float) -> Tonality:
         """The first key stands for the time before it too."""
@@ -63,7 +77,7 @@ class Piece:
         return note_names([pitch for _, pitch in notes], self.key_at(t), drum, limit)
 
     def form(self) -> list[Part]:
-        """The statements of its sections, with hindsight, lettered as they first come."""
+        """The statements of its sections, with hindsight."""
         by_start: dict[float, events.Section] = {}
         told: set[int] = set()
         for event in self.events:
@@ -72,11 +86,7 @@ class Piece:
                     by_start[event.earlier] = event
                 by_start[event.since] = event
                 told.add(event.id)
-        titles: dict[int, str] = {}
-        return [
-            Part(start, titles.setdefault(section.id, section.name or letters(len(titles))))
-            for start, section in sorted(by_start.items())
-        ]
+        return [Part(start, each.id, each.name) for start, each in sorted(by_start.items())]
 
     def hearings(self, motive: RankedMotive) -> list[Hearing]:
         pairs = zip(motive.occurrences, motive.hearings, strict=True)
@@ -96,6 +106,19 @@ class Piece:
         lead = min(lines.values(), default=None)
         return tuple(name for name, line in lines.items() if line == lead) or hearing.notes
 
+    def opening(self, motive: RankedMotive, hearing: Hearing) -> str:
+        """The names of an occurrence's first notes."""
+        return self.spell(self.tune(motive, hearing), hearing.channel, hearing.start, OPENING_NOTES)
+
+    def remarks(self, hearing: Hearing) -> str:
+        """Who plays an occurrence, and how it differs from the first."""
+        return ", ".join(filter(None, [self.player(hearing.channel), changes(hearing.variation)]))
+
+    def player(self, channel: int) -> str:
+        """Its instrument's name, or nothing if it plays alone."""
+        return self.instruments[channel] if len(self.instruments) > 1 else ""
+
+    @cached_property
     def phrases(self) -> dict[tuple[int, int], list[list[events.Note]]]:
         """For each channel and line, its notes, cut at its boundaries as revised."""
         starts: set[tuple[int, int | None, NoteName]] = set()
@@ -114,3 +137,17 @@ class Piece:
                 if player in found:
                     found[player][-1].append(note)
         return dict(sorted(found.items()))
+
+
+def _instruments(is_drum: dict[int, bool], given: Mapping[int, str]) -> dict[int, str]:
+    if len(is_drum) == 1:  # all the file's channels may have been heard as one player
+        given = dict.fromkeys(is_drum, " / ".join(dict.fromkeys(given.values())))
+    names = {
+        channel: given.get(channel) or ("Drums" if drum else f"Channel {channel}")
+        for channel, drum in sorted(is_drum.items())
+    }
+    bearers = Counter(names.values())
+    return {
+        channel: printable(name) + f" (channel {channel})" * (bearers[name] > 1)
+        for channel, name in names.items()
+    }

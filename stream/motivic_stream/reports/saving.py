@@ -1,26 +1,33 @@
 """Where pictures and marked files go. Only one that Motivic itself wrote is ever replaced."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from motivic_stream.config import typed_path
 from motivic_stream.errors import MotivicError
 
 SIGNATURE = b"Marked by Motivic"
 """Stands within the first HEAD_BYTES of each file that is written."""
 HEAD_BYTES = 256
+EXTENSION = re.compile(r"\.[A-Za-z]\w*")
+"""Which "Op. 10" and "No.3" have not."""
 
 
 def destinations(
-    target: Path | None, inputs: Sequence[Path], suffix: str, also_read: Sequence[Path] = ()
+    typed: str | None, inputs: Sequence[Path], suffix: str, also_read: Sequence[Path] = ()
 ) -> dict[Path, Path]:
-    """Each input's output: `target` is the file or, if it is one or must hold several, a folder."""
-    if target is None:
+    """Each input's output: `typed` is the file or, if it is one or must hold several, a folder."""
+    if typed is None:
         return {}
+    target = typed_path(typed)
     try:
-        is_folder = target.is_dir() or len(inputs) > 1 or not (target.suffix or target.exists())
+        is_file = not target.is_dir() if target.exists() else EXTENSION.fullmatch(target.suffix)
+        is_folder = not is_file or typed.endswith(("/", os.sep)) or len(inputs) > 1
         if is_folder and target.exists() and not target.is_dir():
-            raise MotivicError(f"{target}: several files need a folder, and this is a file")
+            need = "several files need a folder" if len(inputs) > 1 else "a folder was asked for"
+            raise MotivicError(f"{target}: {need}, and this is a file")
         sources: dict[Path, Path] = {}
         identities = {_identity(path) for path in (*inputs, *also_read) if os.access(path, os.F_OK)}
         for path in inputs:

@@ -1,14 +1,14 @@
-"""The report that a musician reads: tempo, keys, form, motives and where each is heard, phrases."""
+"""The report that a musician reads: instruments, tempo, keys, form, motives and phrases."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import batched, groupby, pairwise
 from statistics import quantiles
 
 from motivic import events
-from motivic_stream.reports.piece import Piece
+from motivic_stream.reports.piece import SURE, Piece
 from motivic_stream.text import printable
-from motivic_stream.wording import changes, clock, counted, cycle_size, motive_title
+from motivic_stream.wording import clock, counted, cycle_size, letters, motive_title
 
 MAP_COLUMNS = 64
 MOTIVES_SHOWN, HEARINGS_SHOWN, OSTINATOS_SHOWN, MARKERS_SHOWN = 12, 8, 8, 40
@@ -16,24 +16,33 @@ PHRASES_SPELT_OUT = 40
 """With more phrases than this in a channel, only their times are listed."""
 PHRASE_NOTES, TIMES_A_LINE, PARTS_A_LINE = 14, 8, 12
 NAMES_A_LINE = 4
-SURE, FEWEST_BEATS = 0.5, 4
-"""The confidence from which a beat counts, and how many make a tempo."""
+FEWEST_BEATS = 4
+"""How many sure beats make a tempo."""
 
 
 def headline(piece: Piece) -> str:
-    summary = piece.summary
+    summary, phrases = piece.summary, sum(map(len, piece.phrases.values()))
     return (
         f"{clock(piece.duration)}, {counted(summary.notes_read, 'note')}, "
-        f"{counted(len(summary.boundaries), 'phrase')}, {counted(len(summary.motives), 'motive')}"
+        f"{counted(phrases, 'phrase')}, {counted(len(summary.motives), 'motive')}"
     )
 
 
 def report(piece: Piece, *, everything: bool = False) -> str:
     """Unless `everything` is asked for, long lists are cut short."""
     title = f"{printable(piece.summary.source)}: {headline(piece)}"
-    sections = (_tempo, _keys, _chords, _form, _markers, _chart, _motives, _ostinatos, _phrases)
+    overview = (_instruments, _tempo, _keys, _chords, _form, _markers, _chart)
+    sections = (*overview, _motives, _ostinatos, _phrases)
     parts = [title, *("\n".join(section(piece, everything)) for section in sections)]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _instruments(piece: Piece, everything: bool) -> Iterator[str]:
+    """Unless the file names none."""
+    if any(name != f"Channel {channel}" for channel, name in piece.instruments.items()):
+        yield "Instruments, by channel"
+        for channel, name in piece.instruments.items():
+            yield f"  {channel:>9}  {name}"
 
 
 def _tempo(piece: Piece, everything: bool) -> Iterator[str]:
@@ -63,18 +72,25 @@ def _timed_names(title: str, said: Sequence[events.Key | events.Chord]) -> Itera
     names = [f"{clock(event.t):>9}  {event.name or '-':<10}" for event in said]
     if names:
         yield title
-    for at in range(0, len(names), NAMES_A_LINE):
-        yield f"  {''.join(names[at : at + NAMES_A_LINE])}".rstrip()
+    yield from _lines(names, NAMES_A_LINE)
+
+
+def _lines(cells: Sequence[str], width: int) -> Iterator[str]:
+    return (f"  {''.join(line)}".rstrip() for line in batched(cells, width, strict=False))
 
 
 def _form(piece: Piece, everything: bool) -> Iterator[str]:
-    """A section that is stated several times in a row is written once, with how many."""
-    runs = [list(run) for _, run in groupby(piece.form(), key=lambda part: part.title)]
-    words = [printable(run[0].title) + f"x{len(run)}" * (len(run) > 1) for run in runs]
+    """In letters, and then what each stands for. Statements in a row are written once, counted."""
+    runs = [list(run) for _, run in groupby(piece.form(), key=lambda part: part.id)]
+    titles = {run[0].id: run[0].title for run in runs}
+    letter = {id: letters(number) for number, id in enumerate(titles)}
+    words = [letter[run[0].id] + f"x{len(run)}" * (len(run) > 1) for run in runs]
     if runs:
         yield "Form"
     for first in range(0, len(runs), PARTS_A_LINE):
         yield f"  {clock(runs[first][0].start):>9}  {' '.join(words[first : first + PARTS_A_LINE])}"
+    meanings = [f"{letter[id]:>4} = {title:<14}" for id, title in titles.items()]
+    yield from _lines(meanings, NAMES_A_LINE)
 
 
 def _chart(piece: Piece, everything: bool) -> Iterator[str]:
@@ -108,18 +124,12 @@ def _motives(piece: Piece, everything: bool) -> Iterator[str]:
     yield "Motives, the most salient first"
     for motive in motives[: None if everything else MOTIVES_SHOWN]:
         hearings = piece.hearings(motive)
-        size, times = (
-            counted(len(piece.tune(motive, hearings[0])), "note"),
-            counted(motive.count, "time"),
-        )
+        size = counted(len(piece.tune(motive, hearings[0])), "note")
+        times = counted(len(hearings), "time")
         yield f"\n  {motive_title(motive.id, motive.name)}: {size}, heard {times}"
         for hearing in hearings[: None if everything else HEARINGS_SHOWN]:
-            names = piece.spell(piece.tune(motive, hearing), hearing.channel, hearing.start, 8)
-            remarks = [changes(hearing.variation)]
-            if len(piece.channels) > 1:
-                remarks.append(f"channel {hearing.channel}")
-            line = f"  {clock(hearing.start):>9}  {names:<34}  {', '.join(filter(None, remarks))}"
-            yield line.rstrip()
+            names, remarks = piece.opening(motive, hearing), piece.remarks(hearing)
+            yield f"  {clock(hearing.start):>9}  {names:<34}  {remarks}".rstrip()
         if not everything and len(hearings) > HEARINGS_SHOWN:
             more = len(hearings) - HEARINGS_SHOWN
             yield f"    and {more} more, until {clock(hearings[-1].start)}"
@@ -135,15 +145,14 @@ def _ostinatos(piece: Piece, everything: bool) -> Iterator[str]:
         yield "Ostinatos" + ("" if len(shown) == len(ended) else f", the longest of {len(ended)}")
     for cycle in sorted(shown, key=lambda cycle: cycle.t):
         size = f"{counted(cycle.rounds, 'round')} of {cycle_size(cycle)}"
-        where = f", channel {cycle.channel}" if len(piece.channels) > 1 else ""
         start = cycle.t - cycle.seconds
         names = " ".join(cycle.chords) or piece.spell(cycle.notes, cycle.channel, start, 8)
-        yield f"  until {clock(cycle.t)}: {size}{where}  {names}".rstrip()
+        yield f"  until {clock(cycle.t)}: {_by(piece, cycle.channel, size)}  {names}".rstrip()
 
 
 def _phrases(piece: Piece, everything: bool) -> Iterator[str]:
-    for number, ((channel, line), phrases) in enumerate(piece.phrases().items()):
-        title = "Phrases" + (f", channel {channel}" if len(piece.channels) > 1 else "")
+    for number, ((channel, line), phrases) in enumerate(piece.phrases.items()):
+        title = _by(piece, channel, "Phrases")
         yield ("\n" if number else "") + title + (f", voice {line + 1}" if line else "")
         times = [f"{clock(phrase[0].onset):>9}" for phrase in phrases]
         if everything or len(phrases) <= PHRASES_SPELT_OUT:
@@ -151,5 +160,8 @@ def _phrases(piece: Piece, everything: bool) -> Iterator[str]:
                 notes = tuple((note.onset, note.pitch) for note in phrase)
                 yield f"  {time}  {piece.spell(notes, channel, phrase[0].onset, PHRASE_NOTES)}"
         else:
-            for at in range(0, len(times), TIMES_A_LINE):
-                yield "  " + "".join(times[at : at + TIMES_A_LINE])
+            yield from _lines(times, TIMES_A_LINE)
+
+
+def _by(piece: Piece, channel: int, what: str) -> str:
+    return ", ".join(filter(None, [what, piece.player(channel)]))

@@ -9,7 +9,8 @@ from mido.midifiles.meta import encode_variable_int
 from motivic import Config
 from motivic.patterns import lines_of
 from motivic_stream.errors import MotivicError
-from motivic_stream.midi.files import MAX_FILE_BYTES, load_midi, read_midi
+from motivic_stream.midi.files import MAX_FILE_BYTES, load_midi, read_midi, read_named_midi
+from motivic_stream.midi.files.programs import PROGRAMS
 
 END = b"\0\xff\x2f\0"
 PITCHES = (60, 62, 64)
@@ -194,3 +195,40 @@ def test_random_damage_gives_sound_messages_or_one_clear_error(save):
         assert [t for t, _ in timed] == sorted(t for t, _ in timed)
         assert all(bytes(mido.Message.from_bytes(m).bytes()) == m for _, m in timed)
     assert outcomes == {"read", "refused"}
+
+
+def part(name, *channels, program=None):
+    """A track with a note on each channel, counted from 1."""
+    track = b"\0\xff\x03" + delta(len(name)) + name
+    for channel in channels:
+        track += b"" if program is None else bytes([0, 0xBF + channel, program])
+        track += bytes([0, 0x8F + channel, 60, 90, 96, 0x8F + channel, 60, 0])
+    return track + END
+
+
+@pytest.mark.parametrize(
+    ("tracks", "names"),
+    [
+        ([part(b"Song"), part(b" Solo \0", 1, program=40)], {1: "Solo"}),
+        ([part(b"Song", 1, program=73)], {1: "Flute"}),
+        ([part(b""), part(b"Song", 1, 2, 10, program=42)], {1: "Cello", 2: "Cello", 10: "Drums"}),
+        ([part(b"MIDI 01", 1, program=0), part(b"take.MID", 2), part(b"", 3)], {1: "Piano"}),
+        ([part(b"Right hand", 1), part(b"Left hand", 1)], {1: "Right hand / Left hand"}),
+        ([part(b"", 1, program=56), part(b"", 1, program=57)], {1: "Trumpet", 2: "Trombone"}),
+        ([part(b""), part("Flûte à bec".encode(), 1)], {1: "Flûte à bec"}),
+        ([part(b""), part("ピアノの右手".encode("shift-jis"), 1)], {1: "ピアノの右手"}),
+    ],
+)
+def test_instruments_are_named_from_their_tracks_or_programs(save, tracks, names):
+    path = save(smf(*tracks))
+    assert read_named_midi(path) == (read_midi(path), names)
+
+
+def test_every_program_has_a_name_of_its_own():
+    assert len(set(PROGRAMS)) == len(PROGRAMS) == 128
+    assert [PROGRAMS[at] for at in (24, 56, 104, 127)] == [
+        "Nylon guitar",
+        "Trumpet",
+        "Sitar",
+        "Gunshot",
+    ]

@@ -57,5 +57,5 @@ def test_markers_fall_on_their_notes_and_the_music_is_kept(tmp_path, kind, divis
                 track[at] = mido.Message("control_change", time=message.time)
     file.save(marked)
     assert [t for t, m in read_midi(marked) if m[0] == 0xB0] == [t for t, _ in names]
-    assert texts[:2] == ["Section A / Motive 3", "Phrase 1 / Motive 3 (down a fourth)"]
+    assert texts[:2] == ["Section 5 / Motive 3", "Phrase 1 / Motive 3 (down a fourth)"]
     assert texts[2:] == [f"Phrase {n}" for n in range(2, 6)]

@@ -1,5 +1,6 @@
 """Tells apart the instruments that share a channel in a file, by their ports and programs."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from motivic_stream.midi import codes
@@ -9,7 +10,7 @@ from motivic_stream.midi.seating import Seating, is_a_note, on_channel
 
 def separated(tracks: list[Track]) -> list[Track]:
     """A track with no program of its own, such as a piano's left hand, is the one before's."""
-    parts = [_programs(track) for track in tracks]
+    parts = [first_programs(track.messages) for track in tracks]
     players: dict[tuple[bytes, int], list[int | None]] = {}
     for track, programs in zip(tracks, parts, strict=True):
         for channel, program in programs.items():
@@ -40,11 +41,11 @@ def separated(tracks: list[Track]) -> list[Track]:
     return moved
 
 
-def _programs(track: Track) -> dict[int, int | None]:
-    """For each channel that it plays on, the program that it has chosen by its first note."""
+def first_programs(messages: Iterable[tuple[float, bytes]]) -> dict[int, int | None]:
+    """For each channel that is played on, the program that was chosen by its first note."""
     chosen: dict[int, int] = {}
     playing: dict[int, int | None] = {}
-    for _, message in track.messages:
+    for _, message in messages:
         if message[0] & 0xF0 == codes.PROGRAM:
             chosen[message[0] & 0xF] = message[1]
         elif message[0] & 0xF not in playing and is_a_note(message):

@@ -10,6 +10,7 @@ from mido import MidiFile
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi.files.chunks import split_chunks
 from motivic_stream.midi.files.instruments import separated
+from motivic_stream.midi.files.names import instrument_names
 from motivic_stream.midi.files.timing import Timed, play
 from motivic_stream.midi.files.tracks import Track, copy_track, read_track
 
@@ -27,6 +28,14 @@ def read_midi(path: Path, *, metre: bool = False) -> list[Timed]:
     """
     with _contents(path) as data:
         return play(*_pieces(data), metre)
+
+
+def read_named_midi(path: Path, *, metre: bool = False) -> tuple[list[Timed], dict[int, str]]:
+    """The file's messages, and the names of its instruments by channel."""
+    with _contents(path) as data:
+        pieces, division = _pieces(data)
+        messages = play(pieces, division, metre)
+        return messages, instrument_names(pieces, messages)
 
 
 def read_marked_midi(path: Path) -> tuple[list[Timed], list[Timed]]:

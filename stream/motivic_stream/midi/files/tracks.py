@@ -18,6 +18,8 @@ SYSEX, ESCAPE, META = 0xF0, 0xF7, 0xFF
 END, TEMPO, TIME_SIGNATURE = 0x2F, 0x51, 0x58
 MARKERS = 0x06, 0x07
 """Some programs save their markers as cue points."""
+NAMES = 0x03, 0x04
+"""Of the track, and of its instrument."""
 PORTS = 0x09, 0x21
 PROGRAM_CHANGE = 0xC0
 """Below this status, a message's first data byte says which key or controller is meant."""
@@ -36,6 +38,7 @@ class Track:
     length: int = 0
     port: bytes = b"\0"
     """Its number, or its device's name."""
+    name: bytes = b""
 
 
 def read_track(body: bytes, number: int) -> Track:
@@ -57,6 +60,8 @@ def read_track(body: bytes, number: int) -> Track:
                 track.markers.append((tick, data[1:]))
             elif status == META and data[0] in PORTS:
                 track.port = data[1:]
+            elif status == META and data[0] in NAMES:
+                track.name = track.name or data[1:]
     track.length = tick
     return track
 
