@@ -1,5 +1,6 @@
 """One HTML file that shows the whole piece, with the monitor's drawing code inside it."""
 
+import re
 from base64 import b64encode
 from html import escape
 from importlib.resources import files
@@ -9,64 +10,98 @@ from typing import Any
 import msgspec
 
 from motivic import events
-from motivic_stream.reports.piece import Piece
+from motivic_stream.reports.piece import SURE, Piece
 from motivic_stream.reports.text import headline
+from motivic_stream.wording import clock
 
 PAGE = files("motivic_stream") / "monitor" / "page"
-DRAWN = (events.Note, events.Release, events.Deltas, events.Cycle)
-NOT_DRAWN = ("v", "source", "run", "seq", "cues")
+IMPORT = re.compile(rb'from "\./([\w.]+)"')
+DRAWN: dict[type[events.Event], tuple[str, ...]] = {
+    events.Note: ("channel", "line", "onset", "pitch", "velocity", "drum"),
+    events.Release: ("channel", "onset", "pitch", "t"),
+    events.Deltas: ("channel", "line", "onset", "values", "thresholds"),
+    events.Boundary: ("channel", "line", "onset", "pitch", "level", "strength"),
+    events.Cycle: ("channel", "line", "id", "phase", "period", "t"),
+    events.Beat: ("t", "number", "confidence"),
+    events.Key: ("t", "name"),
+    events.Chord: ("t", "name"),
+    events.Marker: ("t", "name"),
+}
+"""The events that the page draws, and the fields that it reads."""
 
 
 def picture(piece: Piece) -> bytes:
-    summary = piece.summary
+    openings = [phrase[0] for phrases in piece.phrases.values() for phrase in phrases]
     data = {
         "duration": piece.duration,
-        "events": [_slim(event) for event in piece.events if _is_drawn(event)],
-        "phrases": summary.boundaries,
-        "motives": [_motive(piece, motive) for motive in summary.motives],
+        "instruments": [
+            {"channel": each, "name": name} for each, name in piece.instruments.items()
+        ],
+        "tables": _tables(piece),
+        "phrases": [(note.channel, note.onset, note.pitch) for note in openings],
+        "motives": [_motive(piece, motive) for motive in piece.summary.motives],
+        "form": [part._asdict() | {"time": clock(part.start)} for part in piece.form()],
     }
     page = Template((PAGE / "picture.template").read_text("utf-8")).substitute(
-        title=escape(summary.source),
+        title=escape(piece.summary.source),
         headline=headline(piece),
         style="".join([(PAGE / name).read_text("utf-8") for name in ("style.css", "picture.css")]),
-        modules=_json({"imports": _modules()}),
+        modules=_json({"imports": _modules("picture.js")}),
         piece=_json(data),
     )
     return page.encode()
 
 
+def _tables(piece: Piece) -> list[dict[str, Any]]:
+    """One for each type of event, which names its fields once and not in every row."""
+    rows: dict[type[events.Event], list[list[Any]]] = {kind: [] for kind in DRAWN}
+    for event in filter(_is_drawn, piece.events):
+        rows[type(event)].append([_short(getattr(event, name)) for name in DRAWN[type(event)]])
+    return [
+        {"type": kind.__struct_config__.tag, "fields": fields, "rows": rows[kind]}
+        for kind, fields in DRAWN.items()
+    ]
+
+
 def _is_drawn(event: events.Event) -> bool:
-    """Phrases and motives are taken from the summary, which has hindsight."""
-    return isinstance(event, DRAWN) or (type(event) is events.Boundary and event.level == "segment")
+    """Phrases are given apart, with hindsight. An unsure beat would pass for a bar line."""
+    if type(event) is events.Boundary:
+        return event.level == "segment"
+    if type(event) is events.Beat:
+        return event.confidence >= SURE
+    return type(event) in DRAWN
 
 
-def _slim(event: events.Event) -> dict[str, Any]:
-    fields = {k: v for k, v in msgspec.to_builtins(event).items() if k not in NOT_DRAWN}
-    if type(event) is events.Deltas:
-        for curve in ("values", "thresholds"):
-            fields[curve] = {name: round(value, 2) for name, value in fields[curve].items()}
-    return fields
+def _short(value: object) -> object:
+    """Curves need two decimals."""
+    return {k: round(v, 2) for k, v in value.items()} if isinstance(value, dict) else value
 
 
 def _motive(piece: Piece, motive: events.RankedMotive) -> dict[str, Any]:
     hearings = piece.hearings(motive)
-    return {
-        "id": motive.id,
-        "name": motive.name,
-        "count": motive.count,
-        "notes": piece.tune(motive, hearings[0]),
-        "hearings": [hearing._asdict() for hearing in hearings],
-    }
+    entries = [
+        hearing._asdict()
+        | {
+            "time": clock(hearing.start),
+            "opening": piece.opening(motive, hearing),
+            "remarks": piece.remarks(hearing),
+        }
+        for hearing in hearings
+    ]
+    tune = piece.tune(motive, hearings[0])
+    return {"id": motive.id, "name": motive.name, "notes": tune, "entries": entries}
 
 
-def _modules() -> dict[str, str]:
-    """An import map. A module at a data: URL has no folder, so its imports go by name."""
-    scripts = sorted(file.name for file in PAGE.iterdir() if file.name.endswith(".js"))
-    sources = {name: (PAGE / name).read_bytes().replace(b'from "./', b'from "') for name in scripts}
-    return {
-        name: f"data:text/javascript;charset=utf-8;base64,{b64encode(source).decode()}"
-        for name, source in sources.items()
-    }
+def _modules(first: str) -> dict[str, str]:
+    """An import map of all that it needs. At a data: URL there is no folder, so they go by name."""
+    urls, needed = {}, [first]
+    for name in needed:
+        if name not in urls:
+            source = (PAGE / name).read_bytes()
+            needed += [each.decode() for each in IMPORT.findall(source)]
+            encoded = b64encode(IMPORT.sub(rb'from "\1"', source)).decode()
+            urls[name] = f"data:text/javascript;charset=utf-8;base64,{encoded}"
+    return urls
 
 
 def _json(value: object) -> str:

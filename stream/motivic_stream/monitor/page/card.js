@@ -1,7 +1,7 @@
 // A button for a motive or a section, with its title, its shape and how often it has been heard.
 
 import { element, setText } from "./dom.js";
-import { colour, title } from "./theme.js";
+import { tint, title } from "./theme.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const MAX_SHAPE_NOTES = 400;
@@ -22,7 +22,7 @@ export class Card {
     this.node = element("button", "card", this.#title, this.#count);
     this.node.type = "button";
     Object.assign(this.node.dataset, { kind, id });
-    this.node.style.setProperty("--colour", colour(kind, id));
+    tint(this.node, kind, id);
     this.#shape.setAttribute("viewBox", `0 0 ${SIDE} ${SIDE}`);
     this.#shape.setAttribute("preserveAspectRatio", "none");
     this.#shape.ariaHidden = "true";

@@ -3,7 +3,7 @@
 import { MAX_CURVES } from "./score.js";
 import { INK, font } from "./theme.js";
 
-export function drawCurves({ pen, width, height, em }, seen, { from, to, now }) {
+export function drawCurves({ pen, width, height, em }, seen, { from, to, now, ink = INK }) {
   const deltas = ofBusiestPlayer(seen.deltas);
   const names = [...new Set(deltas.flatMap((delta) => Object.keys(delta.values)))];
   const strip = height / Math.min(names.length, MAX_CURVES);
@@ -18,10 +18,10 @@ export function drawCurves({ pen, width, height, em }, seen, { from, to, now }) 
       pen.beginPath();
       for (const delta of deltas) pen.lineTo(x(delta.start), y(delta[field][name]));
     };
-    pen.fillStyle = INK.grid;
+    pen.fillStyle = ink.grid;
     pen.fillRect(0, floor, width, 1);
 
-    pen.strokeStyle = pen.fillStyle = INK.curve;
+    pen.strokeStyle = pen.fillStyle = ink.curve;
     pen.lineWidth = 1.5;
     trace("values");
     pen.stroke();
@@ -30,7 +30,7 @@ export function drawCurves({ pen, width, height, em }, seen, { from, to, now }) 
     pen.globalAlpha = 0.14;
     pen.fill();
 
-    pen.strokeStyle = pen.fillStyle = INK.phrase;
+    pen.strokeStyle = pen.fillStyle = ink.phrase;
     pen.globalAlpha = 0.65;
     pen.lineWidth = 1;
     trace("thresholds");
@@ -41,19 +41,15 @@ export function drawCurves({ pen, width, height, em }, seen, { from, to, now }) 
     }
 
     const left = now === undefined ? width - 4.2 * em : x(now) + 0.8 * em;
-    pen.fillStyle = INK.paper;
+    pen.fillStyle = ink.paper;
     pen.fillRect(left - 0.4 * em, floor - strip + 2, width, strip);
-    pen.fillStyle = INK.faint;
+    pen.fillStyle = ink.faint;
     pen.fillText(name, left, floor - strip / 2 + 2);
   });
 }
 
 /** One melody's curves can be read; a whole band's, laid over each other, cannot. */
 function ofBusiestPlayer(deltas) {
-  const players = new Map();
-  for (const delta of deltas) {
-    if (!players.has(delta.channel)) players.set(delta.channel, []);
-    players.get(delta.channel).push(delta);
-  }
+  const players = Map.groupBy(deltas, (delta) => delta.channel);
   return [...players.values()].sort((a, b) => b.length - a.length)[0] ?? [];
 }

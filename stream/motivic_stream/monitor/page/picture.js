@@ -1,88 +1,166 @@
-// The picture of a whole piece: its motives, its form, then the roll in systems like a score's.
+// The picture of a whole piece: what is picked, where the cursor is, and what plays.
 
-import { drawCurves } from "./curves.js";
-import { byId, element, surface } from "./dom.js";
-import { AXIS_EMS, ROW_EMS, drawForm } from "./form.js";
-import { Gallery } from "./gallery.js";
-import { drawRoll, pitchRange } from "./roll.js";
-import { LANES, Score } from "./score.js";
+import { byId, element, setText } from "./dom.js";
+import { Form } from "./form.js";
+import { unpack } from "./piece.js";
+import { Sound } from "./sound.js";
+import { Subjects } from "./subjects.js";
+import { Systems } from "./systems.js";
+import { clockTime, tint } from "./theme.js";
 
-const SYSTEM_SECONDS = 20;
-const FORM_ROWS = 16;
+const piece = unpack(JSON.parse(byId("piece").textContent));
+const sound = new Sound();
+const reveal = () => systems.reveal();
+const actions = { pick, pickSpan, goToEntry, seek, reveal };
+const subjects = new Subjects(piece, actions);
+const form = new Form(byId("form"), piece, actions);
+const boxes = new Map(piece.instruments.map((each) => [each.channel, instrumentBox(each)]));
+const systems = new Systems(byId("systems"), byId("sheet"), piece, actions);
 
-const piece = JSON.parse(byId("piece").textContent);
-const score = new Score();
-const gallery = new Gallery(byId("gallery"));
-const systems = new Map();
-const onScreen = new Set();
-let focus = null;
+/** The subject that is picked, the index of the entry that was gone to, and the cursor's time. */
+let [picked, entry, time] = [null, null, 0];
+let frame;
 
-function drawSystem(node) {
-  const from = node.dataset.index * SYSTEM_SECONDS - 0.2;
-  // The last second is shown again in the next system, clear of the labels.
-  const to = from + SYSTEM_SECONDS + 1.5;
-  const seen = score.between(from, to);
-  const lanes = Math.min(LANES, Math.max(0, ...seen.spans.map((span) => span.lane + 1)));
-  const view = { from, to, lanes, focus, ...pitchRange(seen) };
-  drawRoll(surface(node.firstChild), seen, view);
-  drawCurves(surface(node.lastChild), seen, view);
+function instrumentBox({ channel, name }) {
+  const box = Object.assign(element("input"), { type: "checkbox", checked: true });
+  const label = tint(element("label", "", box, ` ${name}`), "instrument", channel);
+  byId("instruments").append(element("li", "", label));
+  return box;
 }
 
-function drawAll() {
-  const ids = piece.motives.slice(0, FORM_ROWS).map((motive) => motive.id);
-  if (focus && !ids.includes(focus)) ids[FORM_ROWS - 1] = focus;
-  byId("form").style.height = `${ids.length * ROW_EMS + AXIS_EMS}rem`;
-  drawForm(surface(byId("form")), score, { ids, duration: piece.duration || 1, focus });
-  gallery.redraw();
-  onScreen.forEach(drawSystem);
+const hiddenChannels = () => new Set(boxes.keys().filter((each) => !boxes.get(each).checked));
+
+/** Picking the same again lets it go. */
+function pick(subject) {
+  [picked, entry] = [subject === picked ? null : subject, null];
+  update();
 }
 
-// Only systems near the screen have pixels: all those of a sonata would take gigabytes.
-const watcher = new IntersectionObserver(
-  (changes) => {
-    for (const { target, isIntersecting } of changes) {
-      if (isIntersecting) {
-        onScreen.add(target);
-        drawSystem(target);
-      } else {
-        onScreen.delete(target);
-        for (const canvas of target.children) canvas.width = 0;
-      }
-    }
-  },
-  { rootMargin: "150% 0px" },
-);
+function pickSpan(span) {
+  picked = subjects.find(({ kind, id }) => kind === "motive" && id === span.id);
+  goToEntry(picked.entries.findIndex((each) => each.span === span));
+}
 
-for (const event of piece.events) score.add(event);
-for (const note of piece.phrases) score.mark("phrase", note, 0.7);
-for (const motive of piece.motives) {
-  gallery.motives.set(motive.id, motive);
-  for (const { channel, notes, variation } of motive.hearings) {
-    score.addOccurrence(channel, notes, { id: motive.id, name: motive.name, variation });
+function goToEntry(index) {
+  const { start, channel } = picked.entries[index];
+  if (boxes.get(channel)?.checked === false) boxes.get(channel).click();
+  seek(start, index);
+  reveal();
+}
+
+/** The index of the entry before (-1) or after (1) the present one or the cursor; else -1. */
+function neighbour(step) {
+  const entries = picked?.entries ?? [];
+  if (entry !== null) return entry + step < entries.length ? entry + step : -1;
+  if (step > 0) return entries.findIndex(({ start }) => start >= time);
+  return entries.findLastIndex(({ start }) => start < time);
+}
+
+function seek(to, index = null) {
+  [time, entry] = [Math.max(0, Math.min(to, piece.duration)), index];
+  if (sound.playing) play();
+  update();
+}
+
+function play() {
+  const hidden = hiddenChannels();
+  const heard = piece.notes.filter((note) => !hidden.has(note.channel));
+  // A silent last note keeps it going to the end, whoever is hidden.
+  heard.push({ start: piece.duration, end: piece.duration, pitch: 0, velocity: 0 });
+  sound.play(heard, time, () => seek(0));
+  cancelAnimationFrame(frame);
+  frame = requestAnimationFrame(follow);
+}
+
+function follow() {
+  if (!sound.playing) return;
+  time = Math.min(sound.time, piece.duration);
+  showTime(true);
+  frame = requestAnimationFrame(follow);
+}
+
+function playOrPause() {
+  if (sound.playing) {
+    time = Math.min(sound.time, piece.duration);
+    sound.stop();
+  } else {
+    if (time >= piece.duration) time = 0;
+    play();
   }
-}
-gallery.render();
-for (const { start } of score.notes.values()) {
-  const index = Math.floor(start / SYSTEM_SECONDS);
-  if (systems.has(index)) continue;
-  const node = element("div", "system", element("canvas"), element("canvas"));
-  node.dataset.index = index;
-  systems.set(index, node);
-  byId("systems").append(node);
-  watcher.observe(node);
+  update();
+  if (sound.playing) reveal();
 }
 
-byId("gallery").onclick = ({ target }) => {
-  const id = Number(target.closest("li")?.dataset.id);
-  focus = id === focus ? null : id;
-  for (const card of byId("gallery").children) {
-    card.ariaCurrent = Number(card.dataset.id) === focus ? "true" : null;
-  }
-  drawAll();
-};
-byId("form").onclick = ({ offsetX, target }) => {
-  const t = (offsetX / target.clientWidth) * piece.duration;
-  systems.get(Math.floor(t / SYSTEM_SECONDS))?.scrollIntoView();
-};
-addEventListener("resize", drawAll);
-drawAll();
+function showTime(turnPages = false) {
+  setText(byId("time"), `${clockTime(time)} / ${clockTime(piece.duration)}`);
+  form.moveCursor(time);
+  systems.moveCursor(time, turnPages);
+  subjects.light(sound.playing ? time : null);
+  byId("previous").ariaDisabled = neighbour(-1) < 0;
+  byId("next").ariaDisabled = neighbour(1) < 0;
+}
+
+function showChoices() {
+  const [ostinatos, curves] = [byId("ostinatos").checked, byId("curves").checked];
+  systems.show({ hidden: hiddenChannels(), ostinatos, curves });
+  if (sound.playing) play();
+  update();
+}
+
+function update() {
+  const marked = picked?.entries[entry];
+  systems.restyle({
+    focus: picked?.kind === "motive" ? picked.id : null,
+    selection: marked && { from: marked.start, to: marked.end },
+    byInstrument: byId("by-instrument").checked,
+  });
+  subjects.show(picked, entry);
+  form.pickOut(picked);
+  setText(byId("play"), sound.playing ? "Pause" : "Play");
+  showTime();
+  writeAddress();
+}
+
+/** Such as #motive=3&entry=2, #section=5, or #t=61.5&hide=4+10. */
+function writeAddress() {
+  const address = new URLSearchParams();
+  if (picked) address.set(picked.kind, picked.id);
+  if (entry !== null) address.set("entry", entry + 1);
+  else if (time) address.set("t", time.toFixed(1));
+  if (hiddenChannels().size) address.set("hide", [...hiddenChannels()].join(" "));
+  const url = Object.assign(new URL(location), { hash: address });
+  if (url.href !== location.href) history.replaceState(null, "", url);
+}
+
+function readAddress() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const hidden = address.get("hide")?.split(" ").map(Number) ?? [];
+  for (const [channel, box] of boxes) box.checked = boxes.size < 2 || !hidden.includes(channel);
+  picked = subjects.find(({ kind, id }) => address.get(kind) === String(id)) ?? null;
+  const index = Number(address.get("entry")) - 1;
+  entry = picked?.entries[index] ? index : null;
+  showChoices();
+  seek(picked?.entries[index]?.start ?? (Number(address.get("t")) || 0), entry);
+  if (time || entry !== null) reveal();
+}
+
+const isBand = boxes.size > 1;
+byId("instruments").hidden = byId("by-instrument").closest("li").hidden = !isBand;
+byId("by-instrument").checked = isBand;
+// A band's ostinatos would take more room than its motives.
+byId("ostinatos").checked = !isBand;
+byId("score").onchange = showChoices;
+byId("play").onclick = playOrPause;
+byId("top").onclick = () => scrollTo(0, 0);
+byId("print").onclick = () => print();
+for (const [id, step] of Object.entries({ previous: -1, next: 1 })) {
+  byId(id).onclick = () => neighbour(step) >= 0 && goToEntry(neighbour(step));
+}
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape") pick(null);
+  if (event.key !== " " || event.target.matches("button, input")) return;
+  event.preventDefault();
+  if (!event.repeat) playOrPause();
+});
+addEventListener("hashchange", readAddress);
+readAddress();

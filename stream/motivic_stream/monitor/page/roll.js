@@ -1,90 +1,106 @@
-// Draws the piano roll: notes, phrase marks, motives and the notes that are expected.
+// Draws the piano roll, with time running evenly across the whole width.
 //
-// A view has the times `from` and `to`, the pitches `low` and `high`, and optionally the playhead's
-// time `now` and the id of a motive to `focus` on.
+// A view has the times `from` and `to`, the pitches `low` and `high`, and optionally:
+//   now           the playhead's time, on a roll that scrolls
+//   until         the time from which the music is veiled, as it belongs to the next system
+//   selection     a range of time to shade: {from, to}
+//   focus         the id of a motive to pick out
+//   byInstrument  whether notes have the colours of their instruments, and not of their motives
+//   ink           the colours, if not the screen's
 
-import { LANES } from "./score.js";
-import { INK, clockTime, font, motiveColour, motiveTitle, signed } from "./theme.js";
+import { drawBars } from "./bars.js";
+import { layOut } from "./layout.js";
+import { drawExpected, drawNotes } from "./notes.js";
+import { PADS } from "./pads.js";
+import { drawBeats, drawChords, drawMarkers, drawStrip } from "./strips.js";
+import { INK, clockTime, colour, font } from "./theme.js";
 
-const LANE_EMS = 1.65;
 const LEAST_PITCHES = 24;
 const TICK_SECONDS = 5;
-const FLASH_SECONDS = 0.35;
 
-/** The pitches that a view of these notes and spans should cover. */
+/** The pitches that a view of these notes and spans should cover. Drums have none. */
 export function pitchRange({ notes, spans }) {
   let [low, high] = [Infinity, -Infinity];
   const cover = (pitch) => ([low, high] = [Math.min(low, pitch), Math.max(high, pitch)]);
-  for (const note of notes) cover(note.pitch);
-  for (const span of spans) for (const [, pitch] of span.expected) cover(pitch);
+  for (const note of notes) if (!note.drum) cover(note.pitch);
+  for (const span of spans) if (!span.drum) for (const [, pitch] of span.expected) cover(pitch);
   [low, high] = [Math.max(0, low), Math.min(127, high)];
   if (low > high) [low, high] = [60, 72];
   const margin = Math.max(2, (LEAST_PITCHES - (high - low)) / 2);
   return { low: low - margin, high: high + margin };
 }
 
+/** Returns the bars as drawn, each with its `span`, `left`, `right`, `top` and `bottom`. */
 export function drawRoll(surface, seen, view) {
-  const { width, height, em } = surface;
-  const [top, bottom] = [((view.lanes ?? LANES) * LANE_EMS + 1.2) * em, height - 1.5 * em];
-  const row = (bottom - top) / (view.high - view.low);
-  const plot = {
-    ...surface,
-    ...view,
-    top,
-    bottom,
-    thickness: Math.max(0.42 * em, Math.min(row * 1.3, em * 1.1)),
-    x: (t) => ((t - view.from) / (view.to - view.from)) * width,
-    y: (pitch) => bottom - (pitch - view.low) * row,
-    colour: (span) => (!view.focus || span.id === view.focus ? motiveColour(span.id) : INK.voice),
-  };
+  const [ink, focus] = [view.ink ?? INK, view.focus ?? undefined];
+  const motiveColour = (id) => ((focus ?? id) === id ? colour("motive", id, ink) : ink.voice);
+  const plot = { ...surface, ...view, ...layOut(surface, seen, view), ink, focus, motiveColour };
+  plot.pen.textBaseline = "middle";
   drawGrid(plot);
+  drawBeats(plot, seen.beats);
+  if (view.selection) drawSelection(plot);
   drawMarks(plot, seen.marks);
   drawNotes(plot, seen);
-  for (const span of seen.spans) {
-    if (span.lane < LANES) drawSpan(plot, span);
-    if (span.open) drawExpected(plot, span);
-  }
-  if (!seen.notes.length || seen.notes.some((note) => !note.drum)) drawOctaves(plot);
+  for (const span of seen.spans) if (span.open) drawExpected(plot, span);
+  for (const { strip, top } of plot.strips) drawStrip(plot, strip, seen[strip], top);
+  drawChords(plot, seen.chords);
+  drawBars(plot, plot.bars);
+  drawMarkers(plot, seen.markers);
+  drawTimes(plot);
+  if (view.until !== undefined) shade(plot, view.until, view.to, ink.paper, 0.85);
+  drawRowNames(plot);
   if (view.now !== undefined) drawPlayhead(plot);
+  return plot.bars;
 }
 
-function* octaves({ low, high }) {
-  for (let pitch = Math.ceil(low / 12) * 12; pitch <= high; pitch += 12) yield pitch;
+function* octaves({ pitched, low, high }) {
+  for (let pitch = Math.ceil(low / 12) * 12; pitched && pitch <= high; pitch += 12) yield pitch;
 }
 
 function drawGrid(plot) {
-  const { pen, width, height, em, from, to, x, y } = plot;
-  pen.fillStyle = INK.grid;
+  const { pen, width, ink, y, drums, padsTop, padHeight } = plot;
+  pen.fillStyle = ink.grid;
   for (const pitch of octaves(plot)) pen.fillRect(0, Math.round(y(pitch)), width, 1);
-  pen.fillStyle = INK.faint;
+  pen.globalAlpha = 0.55;
+  for (let row = 0; drums && row < PADS.length; row++) {
+    pen.fillRect(0, padsTop + row * padHeight + 1, width, padHeight - 1);
+  }
+  pen.globalAlpha = 1;
+}
+
+function drawTimes({ pen, height, em, ink, from, to, until = Infinity, x }) {
+  pen.fillStyle = ink.faint;
   pen.font = font(0.8 * em);
-  pen.textBaseline = "middle";
   const first = Math.max(0, Math.ceil(from / TICK_SECONDS));
   for (let tick = 0; tick <= (to - from) / TICK_SECONDS; tick++) {
     const t = (first + tick) * TICK_SECONDS;
+    if (t >= until) break;
     pen.fillRect(x(t), height - 1.2 * em, 1, 0.9 * em);
     pen.fillText(clockTime(t), x(t) + 0.35 * em, height - 0.7 * em);
   }
 }
 
-function drawOctaves(plot) {
-  const { pen, width, em, y } = plot;
-  pen.fillStyle = INK.faint;
-  pen.font = font(0.8 * em);
-  for (const pitch of octaves(plot)) {
-    pen.fillText(`C${pitch / 12 - 1}`, width - 1.7 * em, y(pitch) - 0.55 * em);
-  }
+function drawRowNames(plot) {
+  const { pen, width, em, ink, y, drums, padsTop, padHeight } = plot;
+  const write = (name, level) => pen.fillText(name, width - 0.3 * em, level);
+  pen.fillStyle = ink.faint;
+  pen.font = font(0.75 * em);
+  pen.textAlign = "right";
+  for (const pitch of octaves(plot)) write(`C${pitch / 12 - 1}`, y(pitch) - 0.5 * em);
+  pen.font = font(Math.min(0.75 * em, padHeight));
+  if (drums) PADS.forEach((pad, row) => write(pad, padsTop + (row + 0.55) * padHeight));
+  pen.textAlign = "left";
 }
 
-function drawMarks({ pen, em, top, bottom, x }, marks) {
+function drawMarks({ pen, em, ink, top, bottom, x }, marks) {
   for (const { start, level, strength } of marks) {
     const at = x(start) - 2;
     if (level === "segment") {
-      pen.fillStyle = INK.voice;
+      pen.fillStyle = ink.voice;
       pen.fillRect(at, bottom - 0.6 * em, 2, 0.6 * em);
       continue;
     }
-    pen.fillStyle = INK.phrase;
+    pen.fillStyle = ink.phrase;
     pen.globalAlpha = 0.25 + 0.45 * strength;
     pen.fillRect(at - 1, top, 2, bottom - top);
     pen.globalAlpha = 1;
@@ -96,90 +112,22 @@ function drawMarks({ pen, em, top, bottom, x }, marks) {
   }
 }
 
-function drawNotes({ pen, width, now = Infinity, thickness, x, y, colour, focus }, seen) {
-  const focused = new Set(seen.spans.flatMap((span) => (span.id === focus && span.notes) || []));
-  const layer = (note) => (note.line === 0 ? 2 : note.line === null ? 0 : 1);
-  for (const note of seen.notes.sort((a, b) => layer(a) - layer(b))) {
-    if (note.start > now) continue;
-    const left = Math.max(-thickness, x(note.start));
-    const until = (t) => Math.max(4, Math.min(width, x(Math.min(t, note.end, now))) - left - 1.5);
-    const [length, sounding] = [until(note.next), until(note.end)];
-    const size = thickness * [0.55, 0.7, 1][layer(note)];
-    const top = y(note.pitch) - size / 2;
-    const plain = [INK.accompaniment, INK.voice, INK.melody][layer(note)];
-    const span = focused.has(note) ? { id: focus } : layer(note) && note.span;
-    pen.fillStyle = span ? colour(span) : plain;
-    if (layer(note) < 2) {
-      pen.globalAlpha = span ? 0.7 : 0.7 + note.velocity / 420;
-      pen.fillRect(left, top, length, size);
-      continue;
-    }
-    pen.globalAlpha = 0.25;
-    if (sounding > length) pen.fillRect(left, top + size / 4, sounding, size / 2);
-    const flash = 1 - (now - note.start) / FLASH_SECONDS;
-    if (flash > 0 && note.next > now) {
-      const halo = size * 0.6;
-      pen.globalAlpha = 0.35 * flash;
-      pill(pen, left - halo, top - halo, length + 2 * halo, size + 2 * halo, size).fill();
-    }
-    pen.globalAlpha = 1;
-    if (x(note.next) > 0) pill(pen, left, top, length, size, size / 4).fill();
-  }
-  pen.globalAlpha = 1;
+function drawSelection(plot) {
+  const { pen, height, ink, x, selection } = plot;
+  shade(plot, selection.from, selection.to, ink.curve, 0.14);
+  for (const t of [selection.from, selection.to]) pen.fillRect(x(t), 0, 1, height);
 }
 
-function drawSpan({ pen, width, em, now = Infinity, x, colour }, span) {
-  const end = span.end === Infinity ? now : span.end;
-  const [left, right] = [Math.max(-em, x(span.start)), Math.min(width + em, x(end) - 2)];
-  const [top, size] = [(0.35 + span.lane * LANE_EMS) * em, (LANE_EMS - 0.25) * em];
-  const length = right - left;
-  const hollow = span.open || span.period;
-  pen.fillStyle = pen.strokeStyle = span.period ? INK.faint : colour(span);
-  pen.lineWidth = 1.5;
-  pill(pen, left, top, length, size, 0.3 * em);
-  if (hollow) pen.stroke();
-  else pen.fill();
-  if (!hollow) pen.fillStyle = INK.paper;
-  pen.font = font(0.9 * em, 700);
-  const start = Math.max(left, 0) + 0.3 * em;
-  const label = labels(span).find((text) => start + pen.measureText(text).width < left + length);
-  if (label) pen.fillText(label, start, top + size * 0.54);
-}
-
-/** From the fullest to the shortest. */
-function labels(span) {
-  if (span.period) return [`Ostinato of ${span.period}`, `↻ ${span.period}`];
-  const title = motiveTitle(span);
-  const { transposition, ornament } = span.variation ?? {};
-  const details = [transposition && signed(transposition), ornament > 0 && "ornamented"];
-  return [[title, ...details.filter(Boolean)].join("  ·  "), title, String(span.id)];
-}
-
-function drawExpected({ pen, width, em, now, thickness, x, y, colour }, span) {
-  pen.strokeStyle = pen.fillStyle = colour(span);
-  pen.lineWidth = 2;
-  span.expected.forEach(([onset, pitch], index) => {
-    const [left, next] = [x(onset), span.expected[index + 1]];
-    if (onset < now || left > width) return;
-    const length = Math.max(4, next ? x(next[0]) - left - 4 : 1.6 * em);
-    pill(pen, left, y(pitch) - thickness / 2, length, thickness, thickness / 4).stroke();
-    pen.globalAlpha = 0.15;
-    pen.fill();
-    pen.globalAlpha = 1;
-  });
-}
-
-function drawPlayhead({ pen, width, height, now, x }) {
-  pen.fillStyle = INK.melody;
-  pen.globalAlpha = 0.025;
-  pen.fillRect(x(now), 0, width, height);
+function drawPlayhead(plot) {
+  const { pen, height, ink, now, to, x } = plot;
+  shade(plot, now, to, ink.melody, 0.025);
   pen.globalAlpha = 0.75;
   pen.fillRect(x(now), 0, 2, height);
   pen.globalAlpha = 1;
 }
 
-function pill(pen, left, top, length, size, radius) {
-  pen.beginPath();
-  pen.roundRect(left, top, length, size, radius);
-  return pen;
+function shade({ pen, height, x }, from, to, style, alpha) {
+  [pen.fillStyle, pen.globalAlpha] = [style, alpha];
+  pen.fillRect(x(from), 0, x(to) - x(from), height);
+  pen.globalAlpha = 1;
 }

@@ -1,12 +1,13 @@
 // Folds events into what is drawn. Everything in it has a `start` and an `end`, in seconds.
 
-export const LANES = 4;
+import { Names } from "./names.js";
+import { Timeline } from "./timeline.js";
+
 export const MAX_CURVES = 8;
-/** The shortest span, which has room for its motive's number. */
-const LABEL_SECONDS = 0.55;
 const MAX_LIVE_ITEMS = 5000;
 const MAX_EARLIER = 16;
 const MAX_EXPECTED = 500;
+const DRAWN = "notes marks deltas spans beats markers sections keys chords".split(" ");
 
 const noteKey = (channel, onset, pitch) => `${channel} ${onset} ${pitch}`;
 const playerKey = ({ id, channel, line }) => `${id} ${channel} ${line}`;
@@ -17,19 +18,25 @@ export class Score {
   deltas = new Map();
   /** Occurrences of motives and ostinatos; one that is under way has `open` set. */
   spans = new Map();
+  beats = new Map();
+  markers = new Map();
+  sections = new Timeline();
+  keys = new Timeline();
+  chords = new Timeline();
+  #names = new Names();
   #underWay = new Map();
   #tunes = new Map();
   #serial = 0;
 
   add(event) {
-    const { channel, line, onset, pitch } = event;
+    const { channel, line, onset, pitch, t, id, name } = event;
     switch (event.type) {
       case "note":
         this.#addNote(event);
         break;
       case "release": {
         const note = this.notes.get(noteKey(channel, onset, pitch));
-        if (note) note.end = event.t;
+        if (note) note.end = t;
         break;
       }
       case "deltas": {
@@ -61,11 +68,37 @@ export class Score {
       case "cycle":
         this.#addCycle(event);
         break;
+      case "forgotten":
+        this.#names.set(id, null);
+        break;
+      case "section":
+        this.sections.begin(event.since, { id, name });
+        break;
+      case "key":
+        this.keys.begin(t, { name });
+        break;
+      case "chord":
+        this.chords.begin(t, name && { name });
+        break;
+      case "marker":
+        this.markers.set(this.#serial++, { start: t, end: t, name });
+        break;
+      case "beat":
+        this.beats.set(t, { start: t, end: t, number: event.number, confidence: event.confidence });
+        break;
+    }
+  }
+
+  /** `kind` is "motive" or "section". A motive need not have been heard yet. */
+  rename(kind, id, name) {
+    if (kind === "motive" && !this.#names.set(id, name)) return;
+    for (const item of (kind === "motive" ? this.spans : this.sections).values()) {
+      if (item.id === id) item.name = name;
     }
   }
 
   mark(level, note, strength, channel) {
-    const mark = { start: note[0], end: note[0], level, strength };
+    const mark = { start: note[0], end: note[0], level, strength, channel };
     this.marks.set(`${level} ${note} ${channel}`, mark);
   }
 
@@ -76,12 +109,12 @@ export class Score {
       Object.assign(span, { open: false, end: t, expected: [] });
     }
     this.#underWay.clear();
+    this.chords.begin(t, null);
   }
 
   /** Keeps a live score small, however long or dense the music. */
   forget(before) {
-    const { notes, marks, deltas, spans } = this;
-    for (const items of [notes, marks, deltas, spans, this.#underWay, this.#tunes]) {
+    for (const items of [...DRAWN.map((layer) => this[layer]), this.#underWay, this.#tunes]) {
       for (const [key, item] of items) {
         if (item.end < before || items.size > MAX_LIVE_ITEMS) items.delete(key);
       }
@@ -91,14 +124,14 @@ export class Score {
   /** What lies between two times. */
   between(from, to) {
     const pick = (items) => [...items.values()].filter((x) => x.end >= from && x.start <= to);
-    const { notes, marks, deltas, spans } = this;
-    return { notes: pick(notes), marks: pick(marks), deltas: pick(deltas), spans: pick(spans) };
+    const seen = Object.fromEntries(DRAWN.map((layer) => [layer, pick(this[layer])]));
+    return { ...seen, names: this.#names };
   }
 
   #addNote({ channel, line, onset, pitch, velocity, drum }) {
     // `next` is when the tune moves on, though the pedal may keep this note sounding.
     const times = { start: onset, next: Infinity, end: Infinity };
-    const note = { ...times, pitch, line, velocity, drum, span: null };
+    const note = { ...times, channel, pitch, line, velocity, drum, span: null };
     this.notes.set(noteKey(channel, onset, pitch), note);
     if (line !== 0) return;
     if (this.#tunes.has(channel)) this.#tunes.get(channel).next = onset;
@@ -116,7 +149,7 @@ export class Score {
       const how = event.hearings[index] ?? { channel: event.channel };
       this.addOccurrence(how.channel, notes, { id, name, variation: how.variation });
     }
-    const about = { id, name, variation, expected, open: phase === "begun" };
+    const about = { id, name, variation, expected, open: phase === "begun", lane: begun?.lane };
     const span = this.addOccurrence(event.channel, event.notes, about);
     if (span?.open) this.#underWay.set(playerKey(event), span);
   }
@@ -125,8 +158,10 @@ export class Score {
     if (!names.length) return null;
     const notes = names.flatMap((name) => this.notes.get(noteKey(channel, ...name)) ?? []);
     const start = names[0][0];
-    const end = Math.max((about.expected?.at(-1) ?? names.at(-1))[0], start + LABEL_SECONDS);
-    const span = this.#place({ expected: [], ...about, start, end, notes });
+    const end = Math.max((about.expected?.at(-1) ?? names.at(-1))[0], start);
+    const drum = notes.length > 0 && notes.every((note) => note.drum);
+    this.rename("motive", about.id, about.name);
+    const span = this.#addSpan({ ...about, channel, start, end, notes, drum });
     // The shortest motive colours a note, so that a repeated section hides none inside it.
     for (const note of notes) {
       if (!note.span || note.span.end - note.span.start >= end - start) note.span = span;
@@ -139,8 +174,9 @@ export class Score {
     const earlier = this.#close(key);
     if (earlier) Object.assign(earlier, { open: false, end: event.t });
     if (event.phase === "ended") return;
-    const cycle = { period: event.period, start: event.t, end: Infinity, open: true, expected: [] };
-    this.#underWay.set(key, this.#place(cycle));
+    const { channel, period, t } = event;
+    const cycle = { channel, period, start: t, end: Infinity, open: true, lane: earlier?.lane };
+    this.#underWay.set(key, this.#addSpan(cycle));
   }
 
   #close(key) {
@@ -149,14 +185,8 @@ export class Score {
     return span;
   }
 
-  /** In the first lane that is free; with none free, `lane` is LANES and only the notes show. */
-  #place(span) {
-    const taken = new Set();
-    for (const other of this.spans.values()) {
-      if (other.start < span.end && other.end > span.start) taken.add(other.lane);
-    }
-    for (span.lane = 0; span.lane < LANES && taken.has(span.lane); ) span.lane++;
-    span.key = this.#serial++;
+  #addSpan(about) {
+    const span = { expected: [], ...about, key: this.#serial++ };
     this.spans.set(span.key, span);
     return span;
   }

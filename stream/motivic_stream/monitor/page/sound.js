@@ -1,5 +1,7 @@
 // Plays notes by Web Audio: a plucked tone for pitches, and noise or a thump for drums.
 
+import { padOf } from "./pads.js";
+
 /** Notes are scheduled this far ahead, which outlasts a hidden tab's slowed timers. */
 const AHEAD_SECONDS = 1.5;
 const REFILL_MILLISECONDS = 200;
@@ -11,10 +13,15 @@ const LONGEST_SECONDS = 8;
 const HARMONICS = [0, 1, 0.42, 0.2, 0.11, 0.05, 0.025];
 const VOLUME = 0.22;
 const USUAL_VELOCITY = 80;
-/** General MIDI's pads that have a pitch, in hertz: the kicks and the toms. */
-const THUMPS = { 35: 55, 36: 60, 41: 85, 43: 100, 45: 120, 47: 140, 48: 165, 50: 195 };
-const SNARES = [37, 38, 39, 40];
-const CYMBALS = [46, 49, 51, 52, 53, 55, 57, 59];
+/** For each kind of pad, a thump or a band of noise: its hertz, and the seconds of its decay. */
+const DRUMS = {
+  kick: { thump: true, frequency: 62, decay: 0.09 },
+  tom: { thump: true, frequency: 130, decay: 0.11 },
+  snare: { frequency: 1800, decay: 0.05 },
+  "hi-hat": { frequency: 9000, decay: 0.03 },
+  cymbal: { frequency: 7000, decay: 0.2 },
+  other: { frequency: 3500, decay: 0.03 },
+};
 
 export class Sound {
   #context;
@@ -112,15 +119,12 @@ export class Sound {
     return { source, decay: 2 ** ((60 - pitch) / 30) };
   }
 
-  #drum(pad) {
+  #drum(pitch) {
     const context = this.#context;
-    if (pad in THUMPS) {
-      const source = new OscillatorNode(context, { frequency: THUMPS[pad] });
-      return { source, decay: 0.09 };
-    }
+    const { thump, frequency, decay } = DRUMS[padOf(pitch)];
+    if (thump) return { source: new OscillatorNode(context, { frequency }), decay };
     const source = new AudioBufferSourceNode(context, { buffer: this.#noise, loop: true });
-    const frequency = SNARES.includes(pad) ? 1800 : 9000;
     const filter = new BiquadFilterNode(context, { type: "bandpass", frequency });
-    return { source, filter, decay: CYMBALS.includes(pad) ? 0.2 : 0.045 };
+    return { source, filter, decay };
   }
 }
