@@ -19,7 +19,8 @@ from motivic import Analyzer, Collector, Config, Event, follow
 from motivic_stream.cli import options
 from motivic_stream.config import typed_path
 from motivic_stream.errors import MotivicError
-from motivic_stream.midi.files import read_midi
+from motivic_stream.midi.files import read_named_midi
+from motivic_stream.midi.files.timing import Timed
 from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.progress import Progress
 from motivic_stream.reports.saving import destinations, save
@@ -48,15 +49,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--format", choices=("text", "jsonl"), default="text", help="a report, or every event")
     add("--all", action="store_true", help="cut no list in the report short")
-    add(
-        "--html",
-        type=typed_path,
-        metavar="PATH",
-        help="save a picture of the piece: a file or a folder",
-    )
-    add(
-        "--markers", type=typed_path, metavar="PATH", help="save a MIDI file with markers, likewise"
-    )
+    add("--html", metavar="PATH", help="save a picture of the piece: a file or a folder")
+    add("--markers", metavar="PATH", help="save a MIDI file with markers, likewise")
     add("--metre", action="store_true", help="trust the file's bar lines, and use beat")
     add("--motive", action="append", metavar="[NAME=]FILE", help="know this tune by name")
     options.add_follow(parser)
@@ -77,7 +71,8 @@ def run(args: Namespace) -> int:
     for index, path in enumerate(files):
         kept: list[Event] = []
         try:
-            for share, said in _analyse(path, config, themes, programme, args.metre):
+            messages, instruments = read_named_midi(path, metre=args.metre)
+            for share, said in _analyse(path, config, themes, programme, messages):
                 if streams:
                     sys.stdout.buffer.write(encoder.encode_lines(said))
                 if reports:
@@ -86,7 +81,7 @@ def run(args: Namespace) -> int:
                     progress.show(index, path.name, share)
             if reports:
                 progress.clear()
-                piece = Piece(kept)
+                piece = Piece(kept, instruments)
                 if not streams:
                     print(
                         "\n" * bool(index) + report(piece, everything=args.all), end="", flush=True
@@ -108,10 +103,13 @@ def _matches(text: str) -> list[Path]:
 
 
 def _analyse(
-    path: Path, config: Config, themes: list[Theme], programme: list[follow.Piece], metre: bool
+    path: Path,
+    config: Config,
+    themes: list[Theme],
+    programme: list[follow.Piece],
+    messages: list[Timed],
 ) -> Iterator[tuple[float, list[Event]]]:
     """The file's events in batches, each with the share of the file that is done."""
-    messages = read_midi(path, metre=metre)
     source, run = legible(path.stem), new_run()
     analyzer = Analyzer(config, source=source, run=run, collector=Collector())
     for theme in themes:

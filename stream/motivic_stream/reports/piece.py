@@ -9,6 +9,7 @@ from typing import NamedTuple
 from motivic import Event, events
 from motivic.events import NoteName, Occurrence, RankedMotive, Variation
 from motivic.tonality import Tonality
+from motivic_stream.form import Form
 from motivic_stream.text import printable
 from motivic_stream.wording import changes, note_names, section_title, tonality
 
@@ -78,15 +79,11 @@ class Piece:
 
     def form(self) -> list[Part]:
         """The statements of its sections, with hindsight."""
-        by_start: dict[float, events.Section] = {}
-        told: set[int] = set()
+        form = Form()
         for event in self.events:
             if type(event) is events.Section:
-                if event.earlier is not None and event.id not in told:  # it divides an earlier one
-                    by_start[event.earlier] = event
-                by_start[event.since] = event
-                told.add(event.id)
-        return [Part(start, each.id, each.name) for start, each in sorted(by_start.items())]
+                form.add(event)
+        return [Part(start, each.id, each.name) for start, each in form.statements()]
 
     def hearings(self, motive: RankedMotive) -> list[Hearing]:
         pairs = zip(motive.occurrences, motive.hearings, strict=True)

@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-lazy import chardet
-
 from motivic.follow import Piece, Programme
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi.codes import NOTE_ON
 from motivic_stream.midi.files import read_marked_midi
+from motivic_stream.midi.files.names import decoded
 from motivic_stream.text import legible
 
 LONGEST_MARKER = 1000
@@ -29,8 +28,7 @@ def read_programme(paths: Iterable[Path]) -> list[Piece]:
 
 
 def _as_text(markers: list[tuple[float, bytes]]) -> list[tuple[float, str]]:
-    """A MIDI file does not name its encoding, but one program wrote all of its markers."""
     if any(len(data) > LONGEST_MARKER for _, data in markers):
         raise ValueError(f"a marker is longer than {LONGEST_MARKER} bytes")
-    encoding = chardet.detect(b"\n".join([data for _, data in markers]))["encoding"] or "utf-8"
-    return [(t, data.decode(encoding, "replace").replace("\0", "").strip()) for t, data in markers]
+    texts = decoded([data for _, data in markers])
+    return [(t, text) for (t, _), text in zip(markers, texts, strict=True)]
