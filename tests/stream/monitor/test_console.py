@@ -15,8 +15,7 @@ from tests.pianist import write_midi
 LAST = [(60, 0.3), (67, 0.3), (65, 0.6), (70, 0.3), (63, 0.9)]
 
 
-@pytest.fixture
-def piece(tmp_path):
+def write_piece(tmp_path):
     """Two motives, a tune that is played once, and a rest that outlasts the test."""
     starts = (0, 7, 15.5, 22, 30)
     notes = [
@@ -28,7 +27,9 @@ def piece(tmp_path):
 
 
 @pytest.fixture
-def start(page, motivic, mosquitto, subscriber, piece):
+def start(page, motivic, mosquitto, subscriber, tmp_path):
+    piece = write_piece(tmp_path)
+
     def start(*options, through_broker=False):
         own = () if through_broker else ("--monitor", 0, *options)
         server = motivic("replay", piece, "--speed", 20, "--broker", mosquitto.url, *own)

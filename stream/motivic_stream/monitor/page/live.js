@@ -41,7 +41,7 @@ function receive(next) {
   Object.assign(state, frame.state);
   const changed = (name) => frame.fresh || name in frame.state;
   frame.events.forEach(hear);
-  if (frame.events.length) playhead.observe(last.t, wallClock() - frame.age);
+  movePlayhead();
   // Here and not when drawing, since a hidden tab never draws.
   score.forget((lesson.selection ? playhead.now : playhead.latest) - KEPT_SECONDS);
   if (changed("catalog")) catalog.set(state.catalog);
@@ -66,6 +66,15 @@ function hear(event) {
   if (event.type === "position") position = event;
 }
 
+/** Only the music moves it, so that what was last played stays in view, and can be taught. */
+function movePlayhead() {
+  const held = score.notes.values().some((note) => note.end === Infinity);
+  const event = frame.events.findLast(({ type }) => held || type === "release");
+  if (event && event.run === last.run) {
+    playhead.observe(event.t, wallClock() - frame.age - (last.t - event.t));
+  }
+}
+
 /** What a source said is shown as present only for as long as it is known to be there. */
 function show(trouble) {
   const online = !trouble && frame.sources[frame.source] === "online";
@@ -76,7 +85,7 @@ function show(trouble) {
   }
   showStatus(frame, trouble, state, last);
   now.show(online ? state.now : undefined);
-  catalog.light(sounding.ids, online ? state.now?.section?.id : null);
+  catalog.light(sounding.ids, now.isPlaying ? state.now?.section?.id : null);
   cueList.move(position);
   lesson.enabled = online && !frame.read_only;
   document.body.classList.toggle("read-only", frame.read_only ?? true);

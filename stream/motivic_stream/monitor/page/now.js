@@ -11,6 +11,11 @@ export class Now {
   #phrase;
   #beat;
   #levels;
+  #silent;
+
+  get isPlaying() {
+    return this.#levels.density > 0 && !this.#silent;
+  }
 
   clear() {
     [this.#phrase, this.#beat, this.#levels] = [null, null, {}];
@@ -18,6 +23,7 @@ export class Now {
 
   add(event) {
     if (event.type === "beat") this.#beat = event.number;
+    if (event.type === "note" || event.type === "silence") this.#silent = event.type === "silence";
     if (event.line) return;
     if (event.type === "levels") this.#levels = event;
     if (event.type === "boundary" && event.level === "phrase") {
@@ -54,12 +60,11 @@ export function showForm({ form = [], catalog, controls }, sections) {
     else runs.push({ id, name: sections.get(id)?.name, start, times: 1 });
   }
   const list = byId("form");
-  const atEnd = list.scrollLeft + list.clientWidth >= list.scrollWidth - 2;
   showList(list, runs, (run) => {
     const item = element("li", "", title("section", run) + (run.times > 1 ? ` ×${run.times}` : ""));
     item.style.background = colour("section", run.id);
     item.title = `From ${clockTime(run.start)}`;
     return item;
   });
-  if (atEnd) list.scrollLeft = list.scrollWidth;
+  if (!list.matches(":hover, :focus")) list.scrollLeft = list.scrollWidth;
 }

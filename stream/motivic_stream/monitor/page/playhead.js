@@ -1,7 +1,7 @@
 // Where the playhead is: the stream's clock, estimated from events, at whatever speed it runs.
 
 const SAMPLE_SECONDS = 4;
-/** After the last event the roll scrolls on for this long, then rests and draws nothing. */
+/** After the last note the roll scrolls on for this long, then rests and draws nothing. */
 const COAST_SECONDS = 3;
 const EASE_SECONDS = 0.25;
 const JUMP_SECONDS = 2;
