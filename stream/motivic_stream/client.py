@@ -15,6 +15,7 @@ from motivic import Event
 from motivic_stream.complaints import Complaints
 from motivic_stream.mqtt import connection
 from motivic_stream.mqtt.broker import Broker
+from motivic_stream.mqtt.client import MAX_INCOMING
 from motivic_stream.mqtt.topics import topic
 
 log = logging.getLogger(__name__)
@@ -72,7 +73,7 @@ async def _from_thread(broker: str | Broker, topics: list[str]) -> AsyncGenerato
         try:
             async with aclosing(connection.subscribe(broker, topics, put)) as messages:
                 async for message in messages:
-                    if len(waiting) < connection.MAX_INCOMING:
+                    if len(waiting) < MAX_INCOMING:
                         put(message)
         except Exception as error:
             put(error)

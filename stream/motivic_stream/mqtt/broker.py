@@ -4,13 +4,14 @@ import os
 import ssl
 from dataclasses import dataclass, field
 from typing import Self
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from motivic_stream.errors import MotivicError
 from motivic_stream.mqtt.settings import MqttSettings
 
 USERNAME_VARIABLE, PASSWORD_VARIABLE = "MOTIVIC_MQTT_USERNAME", "MOTIVIC_MQTT_PASSWORD"
-DEFAULT_PORTS = {"mqtt": 1883, "mqtts": 8883}
+DEFAULT_PORTS = {"mqtt": 1883, "mqtts": 8883, "ws": 80, "wss": 443}
+DEFAULT_WEBSOCKET_PATH = "/mqtt"
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,15 @@ class Broker:
     username: str | None = None
     password: str | None = field(default=None, repr=False)
     tls: ssl.SSLContext | None = None
+    websocket_path: str | None = None
+    """None for MQTT straight over TCP."""
 
     @classmethod
     def parse(cls, url: str, settings: MqttSettings | None = None) -> Self:
-        """Read `mqtt[s]://[USER@]HOST[:PORT]`, with credentials from settings or environment."""
+        """Read `mqtt[s]://[USER@]HOST[:PORT]` or `ws[s]://[USER@]HOST[:PORT][/PATH]`.
+
+        The credentials come from the settings or the environment.
+        """
         settings, url = settings or MqttSettings(), url.strip()
         if ":" in url.rpartition("@")[0].split("://", 1)[-1]:
             raise MotivicError(
@@ -35,24 +41,35 @@ class Broker:
         try:
             parts = urlsplit(url if "://" in url else f"mqtt://{url}")
             port = DEFAULT_PORTS[parts.scheme] if parts.port is None else parts.port
-            if parts.scheme not in DEFAULT_PORTS or parts.path.strip("/") or parts.query:
+            path = None
+            if parts.scheme in ("ws", "wss"):
+                path = quote(parts.path, safe="/%:") or DEFAULT_WEBSOCKET_PATH
+            elif parts.scheme not in DEFAULT_PORTS or parts.path.strip("/"):
                 raise ValueError
-            if not (port and parts.hostname and parts.hostname.encode("idna")):
+            if parts.query or not (port and parts.hostname and parts.hostname.encode("idna")):
                 raise ValueError
         except KeyError, ValueError:
             raise MotivicError(
-                f"{url!r} is not a broker's address: write mqtt://HOST:PORT, or mqtts:// for TLS"
+                f"{url!r} is not a broker's address: write mqtt://HOST:PORT, mqtts:// for TLS, "
+                "or ws:// or wss:// for a WebSocket"
             ) from None
-        secure = parts.scheme == "mqtts"
+        secure = parts.scheme in ("mqtts", "wss")
         if not secure and (settings.ca_file or settings.cert_file):
-            raise MotivicError(f"certificates are set, but {url} is not encrypted: write mqtts://")
+            raise MotivicError(
+                f"certificates are set, but {url} is not encrypted: write {parts.scheme}s://"
+            )
         username, password = credentials(settings)
         username = unquote(parts.username or "") or username
-        return cls(parts.hostname, port, username, password, _tls(settings) if secure else None)
+        tls = _tls(settings) if secure else None
+        return cls(parts.hostname, port, username, password, tls, path)
+
+    @property
+    def address(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
     def __str__(self) -> str:
-        host = f"[{self.host}]" if ":" in self.host else self.host
-        return f"{'mqtts' if self.tls else 'mqtt'}://{host}:{self.port}"
+        scheme = ("ws" if self.websocket_path else "mqtt") + ("s" if self.tls else "")
+        return f"{scheme}://{self.address}{self.websocket_path or ''}"
 
 
 def credentials(settings: MqttSettings) -> tuple[str | None, str | None]:

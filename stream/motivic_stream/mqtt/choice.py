@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 STAND_BY_SECONDS = 0.5
 
+type Address = IPv4Address | IPv6Address
+
 
 def open_broker(
     settings: MqttSettings, embedded: EmbeddedSettings, *, may_be_absent: bool
@@ -56,9 +58,14 @@ async def _local(settings: MqttSettings, embedded: EmbeddedSettings) -> AsyncIte
 
     async def start(listener: socket.socket) -> Broker:
         login = (username, password) if username and password else None
-        await stack.enter_async_context(EmbeddedBroker(listener, embedded, login))
+        server = await stack.enter_async_context(EmbeddedBroker(embedded, login))
+        await server.serve_tcp(listener)
         broker = Broker(host, listener.getsockname()[1], username, password)
         log.info("started a broker at %s", broker)
+        if (wanted := embedded.websocket_port) is not None:
+            listener = _listen_on_any(address, host, wanted)
+            await server.serve_websocket(listener)
+            log.info("for browsers: ws://%s", Broker(host, listener.getsockname()[1]).address)
         return broker
 
     async def stand_by() -> None:
@@ -67,7 +74,6 @@ async def _local(settings: MqttSettings, embedded: EmbeddedSettings) -> AsyncIte
         await start(listener)
 
     async with AsyncExitStack() as stack:
-        # macOS and Windows would let us take loopback from a server on every interface.
         if not _answers(host, port) and (listener := _listen(address, port)):
             broker = await start(listener)
         else:
@@ -93,7 +99,7 @@ async def _is_embedded(broker: Broker) -> bool:
         ) from None
 
 
-def _address(host: str) -> IPv4Address | IPv6Address:
+def _address(host: str) -> Address:
     try:
         return ip_address("127.0.0.1" if host == "localhost" else host)
     except ValueError:
@@ -101,19 +107,36 @@ def _address(host: str) -> IPv4Address | IPv6Address:
 
 
 def _answers(host: str, port: int) -> bool:
+    """Asked first, as macOS and Windows let us take loopback from a server on every interface."""
     if port:
         with suppress(OSError), socket.create_connection((host, port), timeout=0.2):
             return True
     return False
 
 
-def _listen(address: IPv4Address | IPv6Address, port: int) -> socket.socket | None:
+def _listen_on_any(address: Address, host: str, wanted: int) -> socket.socket:
+    """The WebSocket's port or, since a show must start without it, any free one."""
+    with suppress(MotivicError):
+        if not _answers(host, wanted) and (listener := _listen(address, wanted)):
+            return listener
+    log.warning(
+        "port %d is not free, so browsers get another: to choose it, set `embedded.websocket`",
+        wanted,
+    )
+    return _bind(address, 0)
+
+
+def _listen(address: Address, port: int) -> socket.socket | None:
     """None if the port is taken."""
-    family = socket.AF_INET if address.version == 4 else socket.AF_INET6
     try:
-        return socket.create_server((str(address), port), family=family)
+        return _bind(address, port)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             return None
         reason = os.strerror(error.errno or 0)
         raise MotivicError(f"cannot start a broker on {address}, port {port}: {reason}") from None
+
+
+def _bind(address: Address, port: int) -> socket.socket:
+    family = socket.AF_INET if address.version == 4 else socket.AF_INET6
+    return socket.create_server((str(address), port), family=family)

@@ -2,13 +2,9 @@
 
 import asyncio
 import logging
-import secrets
-import socket
 import ssl
-import threading
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
-from time import perf_counter
 from typing import ClassVar
 
 import aiomqtt
@@ -16,93 +12,16 @@ from aiomqtt.exceptions import MqttConnectError
 
 from motivic_stream.errors import MotivicError
 from motivic_stream.mqtt.broker import Broker
+from motivic_stream.mqtt.client import Client
 
 RETRY_SECONDS = 0.25
 REFUSED_RETRY_SECONDS = 1.0
-TIMEOUT_SECONDS = 5.0
-KEEPALIVE_SECONDS = 5
-TURN_SECONDS = 0.005
-"""How long a reader may keep the loop to itself, however much work each message is."""
-READ_AHEAD = 256
-MAX_INCOMING = 50_000
-"""Messages that may wait for a slow reader; later ones are discarded."""
 
 log = logging.getLogger(__name__)
-# The libraries would log each failure of each retry; `Dialler` says it once.
-_library_log = logging.Logger("aiomqtt", logging.CRITICAL)
 
 
 class Refused(MotivicError):
     """The broker is there, but the password or a certificate is wrong."""
-
-
-class Client(aiomqtt.Client):
-    """One connection, with an id of its own and no delay on small packets."""
-
-    def __init__(self, broker: Broker, will: aiomqtt.Will | None = None) -> None:
-        self._loop_thread = threading.get_ident()
-        super().__init__(
-            broker.host,
-            broker.port,
-            username=broker.username,
-            password=broker.password,
-            tls_context=broker.tls,
-            identifier=f"motivic{secrets.token_hex(8)}",
-            will=will,
-            logger=_library_log,
-            timeout=TIMEOUT_SECONDS,
-            keepalive=KEEPALIVE_SECONDS,
-            max_queued_incoming_messages=MAX_INCOMING,
-            socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
-        )
-
-    def post(self, topic: str, payload: bytes, *, retain: bool = False) -> None:
-        """Publish without waiting. `publish` spends several turns of the loop on each message."""
-        self._client.publish(topic, payload, qos=int(retain), retain=retain)
-
-    async def incoming(self) -> AsyncIterator[aiomqtt.Message]:
-        """As `messages`, which takes several turns of the loop over each, even in a backlog."""
-        async for message in self.messages:
-            turn_ends = perf_counter() + TURN_SECONDS
-            yield message
-            self._read_ahead()
-            while not self._queue.empty() and perf_counter() < turn_ends:
-                yield self._queue.get_nowait()
-
-    def _read_ahead(self) -> None:
-        """A backlog left in the socket would hold up the keep-alive's answer behind it."""
-        for waiting in range(self._queue.qsize(), MAX_INCOMING)[:READ_AHEAD]:
-            self._client.loop_read()
-            if self._queue.qsize() == waiting:
-                break
-
-    async def round_trip(self) -> None:
-        """Wait until the broker has read all that was posted, with nothing for others to see."""
-        await self.unsubscribe("motivic/receipt")
-
-    def say_goodbye(self) -> None:
-        """Disconnect, with no will and no waiting."""
-        self._client.on_socket_register_write = None  # so paho writes now, and not next turn
-        self._client.disconnect()
-
-    def abort(self) -> None:
-        """Close the socket at once. Unless it was told goodbye, the broker sends the will."""
-        self._client._sock_close()
-        for outcome in (self._connected, self._disconnected):
-            if outcome.done() and not outcome.cancelled():
-                outcome.exception()  # or asyncio logs that nobody looked at it
-
-    def _on_socket_register_write(self, client: object, userdata: object, sock: object) -> None:
-        # aiomqtt's own way watches the socket first, a turn later, when it may be closed.
-        if threading.get_ident() == self._loop_thread:
-            self._loop.call_soon(self._write)
-        else:
-            self._loop.call_soon_threadsafe(self._write)
-
-    def _write(self) -> None:
-        self._client.loop_write()
-        if self._client.want_write() and (sock := self._client.socket()):
-            self._loop.add_writer(sock.fileno(), self._write)
 
 
 class Dialler:

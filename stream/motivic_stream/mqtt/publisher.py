@@ -14,7 +14,8 @@ from time import perf_counter
 import aiomqtt
 
 from motivic_stream.mqtt.broker import Broker
-from motivic_stream.mqtt.connection import TIMEOUT_SECONDS, Client, Dialler
+from motivic_stream.mqtt.client import TIMEOUT_SECONDS, Client
+from motivic_stream.mqtt.connection import Dialler
 from motivic_stream.mqtt.settings import MqttSettings
 from motivic_stream.mqtt.topics import OFFLINE, ONLINE
 from motivic_stream.tasks import together
@@ -105,6 +106,8 @@ class Publisher:
                 topics = [self._presence, *(self._requests or ())[:1]]
                 await client.subscribe([(topic, 0) for topic in topics])
                 self._client, self._unsent_state = client, dict(self._state)
+                # `online` goes last, or a listener would take the last run's state for this one's.
+                self._unsent_state[self._presence] = self._unsent_state.pop(self._presence)
                 try:
                     self._flush()
                     await together([self._confirm(client), self._receive(client)])

@@ -10,7 +10,7 @@ from motivic_stream.errors import MotivicError
 from motivic_stream.mqtt.broker import Broker
 from motivic_stream.mqtt.choice import open_broker
 from motivic_stream.mqtt.connection import Refused, check, dial
-from motivic_stream.mqtt.embedded import MAX_PAYLOAD_BYTES
+from motivic_stream.mqtt.peer import MAX_PAYLOAD_BYTES
 from motivic_stream.mqtt.settings import EmbeddedSettings, MqttSettings
 from tests.servers import PATIENCE, Subscriber, until
 

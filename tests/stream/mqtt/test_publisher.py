@@ -42,6 +42,7 @@ def test_after_an_outage_state_returns_and_stale_events_do_not(mosquitto):
             assert subscriber.payloads("note") == ["fresh"]
             assert subscriber.payloads("input") == ["before"]
             assert subscriber.payloads("status") == ["online"]
+            assert subscriber.messages[0].payload == b"before"
 
     dropped = publish(mosquitto, scenario, max_queue=1000, stale_after=0.5)
     assert dropped == {"mqtt_overflow": 500, "mqtt_stale": 1000}
