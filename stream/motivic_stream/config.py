@@ -12,7 +12,7 @@ from msgspec import Meta
 import motivic
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi.settings import InputSettings
-from motivic_stream.mqtt.settings import EmbeddedSettings, MqttSettings
+from motivic_stream.mqtt.settings import EmbeddedSettings, HomeAssistantSettings, MqttSettings
 from motivic_stream.outputs.cue_settings import CueSettings
 from motivic_stream.text import printable
 
@@ -45,6 +45,7 @@ class Config(motivic.Config, frozen=True):
     input: InputSettings = InputSettings()
     mqtt: MqttSettings = MqttSettings()
     embedded: EmbeddedSettings = EmbeddedSettings()
+    home_assistant: HomeAssistantSettings = HomeAssistantSettings()
     midi_cues: CueSettings = CueSettings()
 
 

@@ -11,6 +11,7 @@ import msgspec
 from motivic import Event
 from motivic_stream import state
 from motivic_stream.mqtt import payloads
+from motivic_stream.mqtt.settings import MQTT_PORT, WEBSOCKET_PORT
 from motivic_stream.mqtt.topics import BASE
 
 Json = dict[str, Any]
@@ -88,7 +89,14 @@ def asyncapi() -> Json:
             "version": "1",
             "description": "Phrases and returning motives in live MIDI. Times are in seconds.",
         },
-        "servers": {"embedded": {"host": "127.0.0.1:1883", "protocol": "mqtt"}},
+        "servers": {
+            "embedded": {"host": f"127.0.0.1:{MQTT_PORT}", "protocol": "mqtt"},
+            "websocket": {
+                "host": f"127.0.0.1:{WEBSOCKET_PORT}",
+                "protocol": "ws",
+                "description": "The same broker, as MQTT over WebSocket, for local pages.",
+            },
+        },
         "channels": channels,
         "operations": operations,
         "components": {"parameters": {"source": {"description": source}}, "schemas": parts},

@@ -50,7 +50,7 @@ def add_ports(parser: ArgumentParser) -> None:
 
 def add_broker(parser: ArgumentParser, default: str, name: str) -> None:
     parser.add_argument(
-        "--broker", metavar="URL", help=f"mqtt://HOST:PORT, or mqtts:// for TLS ({default})"
+        "--broker", metavar="URL", help=f"mqtt://HOST:PORT, mqtts://, ws:// or wss:// ({default})"
     )
     parser.add_argument("--name", metavar="SOURCE", help=f"the name in topics (default: {name})")
 
@@ -97,6 +97,12 @@ def add_outputs(parser: ArgumentParser, name: str) -> None:
         help="serve the monitor page on loopback, on TCP port N if one is given",
     )
     add_read_only(add)
+    add(
+        "--home-assistant",
+        action="store_true",
+        default=None,
+        help="show each source in Home Assistant, by MQTT discovery",
+    )
     add("--quiet", action="store_true", help="print no cues in the terminal")
     add_follow(parser)
     add = parser.add_argument_group("memory").add_argument
@@ -132,6 +138,7 @@ def configure(args: Namespace) -> Config:
             config.input, backend=option("backend"), ports=tuple(option("ports") or ()) or None
         ),
         mqtt=_overrule(config.mqtt, broker=option("broker")),
+        home_assistant=_overrule(config.home_assistant, enabled=option("home_assistant")),
         midi_cues=_overrule(config.midi_cues, port=option("midi_cues")),
     )
 

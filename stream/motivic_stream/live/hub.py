@@ -23,6 +23,7 @@ from motivic_stream.storage.recorder import Recorder
 from motivic_stream.storage.rehearsals import read_programme
 from motivic_stream.storage.themes import read_theme
 lazy from motivic_stream.monitor import Monitor
+lazy from motivic_stream.outputs.home_assistant import HomeAssistant
 lazy from motivic_stream.outputs.midi_cues import MidiCues
 lazy from motivic_stream.outputs.osc import Osc
 lazy from motivic_stream.outputs.plugins import Plugin
@@ -44,6 +45,8 @@ class Hub:
         slow plugin holds up MQTT's last events."""
         self._themes = [read_theme(*named, config) for named in config.named_motives.items()]
         self._programme = read_programme(config.follow)
+        if config.home_assistant.enabled:
+            self.outputs.append(HomeAssistant(config.home_assistant, self.mqtt, self._programme))
         self._check(Catalog())
         self._meters: dict[Performer, HealthMeter] = {}
         self._timers: dict[Performer, asyncio.TimerHandle] = {}
