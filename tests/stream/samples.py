@@ -53,6 +53,14 @@ def key(t, tonic, mode, name):
     return events.Key(source="piano", t=t, tonic=tonic, mode=mode, name=name, confidence=0.75)
 
 
+def chord(root, triad, name=None):
+    return events.Chord(source="piano", t=NOW, root=root, triad=triad, bass=root, name=name)
+
+
+def presence(present, **fields):
+    return events.Presence(**{"source": "piano", "t": NOW, "present": present} | fields)
+
+
 def marker(name):
     return events.Marker(source="piano", t=NOW, piece="sonata", number=3, name=name, at=12.5)
 

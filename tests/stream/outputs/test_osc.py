@@ -6,8 +6,8 @@ from pythonosc.osc_message import OscMessage
 
 from motivic import events
 from motivic_stream import MotivicError
-from motivic_stream.outputs import osc
-from motivic_stream.outputs.osc import Osc
+from motivic_stream.outputs.cues import osc
+from motivic_stream.outputs.cues.osc import Osc
 from tests.servers import PATIENCE, free_port, until
 from tests.stream import samples
 from tests.stream.samples import NOW, WHO
@@ -72,6 +72,7 @@ def send(target, said):
             [0, -1, -1, -1, -1, ""],
         ),
         (events.Ending(notes=((NOW - 2.5, 60), (NOW - 1, 62)), **WHO), [2, 0, 2, 2.5]),
+        (samples.presence(True), [0, -1, 1]),
         (samples.cycle("ended"), [2, 0, 4, 2, 3, 8]),
         (events.Forgotten(id=9, **WHO), [2, 0, 9]),
         (samples.levels(), [2, 0, 1.0, 0.0, 0.5, 5.0, 0.25]),

@@ -1,22 +1,24 @@
-"""Cues as MIDI notes and controllers, for a DAW or a lighting desk."""
+"""The MIDI output that carries cues or clock to a DAW, a lighting desk or a looper."""
 
 import asyncio
 import logging
 import math
 from collections.abc import Iterable, Sequence
-from typing import Self
+from typing import Protocol, Self
 
 from motivic import Event
+from motivic.rhythm.clock import CLOCK
 from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
+from motivic_stream.midi.echoes import expect_echo
 from motivic_stream.midi.names import choices, find_port
 from motivic_stream.midi.settings import Backend
 from motivic_stream.midi.system import MidiSystem
 from motivic_stream.outputs import Output
-from motivic_stream.outputs.cue_board import CueBoard, Message
-from motivic_stream.outputs.cue_settings import CueSettings
 
 log = logging.getLogger(__name__)
+
+type Message = tuple[int, ...]
 
 NAME = "Motivic cues"
 SCAN_PERIOD = 0.5
@@ -24,12 +26,31 @@ DRAIN = 0.1
 """Seconds that the port stays open after the last message, which the driver may still hold."""
 
 
-class MidiCues(Output):
-    """Waits for its port, and opens it again after an unplug. Cues due meanwhile are dropped."""
+class Sender(Protocol):
+    """Turns events and the passing of time into messages."""
 
-    def __init__(self, settings: CueSettings, backend: Backend = "auto") -> None:
+    @property
+    def deadline(self) -> float:
+        """When `advance` next has something to send."""
+
+    def hear(self, event: Event, now: float) -> Iterable[Message]: ...
+
+    def advance(self, now: float) -> Iterable[Message]: ...
+
+    def opening(self) -> Iterable[Message]:
+        """What puts the other end at rest, whatever state it was left in."""
+
+    def closing(self) -> Iterable[Message]:
+        """What ends all that is on."""
+
+
+class MidiOut(Output):
+    """Waits for its port, and opens it again after an unplug. What is due meanwhile is dropped."""
+
+    def __init__(self, port: str, senders: Sequence[Sender], backend: Backend = "auto") -> None:
+        """The `port` "" is a virtual one."""
         super().__init__()
-        self._wanted, self._backend, self._board = settings.port, backend, CueBoard(settings)
+        self._wanted, self._senders, self._backend = port, senders, backend
         self._complaints = Complaints(log)
         self._timer: asyncio.TimerHandle | None = None
         self.connected = False
@@ -50,7 +71,8 @@ class MidiCues(Output):
         if self._timer:
             self._timer.cancel()
         try:
-            self._play(self._board.advance(math.inf))
+            for sender in self._senders:
+                self._play(sender.closing())
             await asyncio.sleep(DRAIN)
         finally:
             self._system.close()
@@ -58,17 +80,21 @@ class MidiCues(Output):
     def send(self, events: Sequence[Event]) -> None:
         now = self._loop.time()
         for event in events:
-            self._play(self._board.hear(event, now))
+            for sender in self._senders:
+                self._play(sender.hear(event, now))
         self._set_timer()
 
     def _set_timer(self) -> None:
-        # All pulses are equally long, so a new one never ends before the timer that is set.
-        if not self._timer and (deadline := self._board.deadline) < math.inf:
-            self._timer = self._loop.call_at(deadline, self._end_pulses, deadline)
+        deadline = min(sender.deadline for sender in self._senders)
+        if deadline < (self._timer.when() if self._timer else math.inf):
+            if self._timer:
+                self._timer.cancel()
+            self._timer = self._loop.call_at(deadline, self._advance, deadline)
 
-    def _end_pulses(self, deadline: float) -> None:
-        self._timer = None
-        self._play(self._board.advance(deadline))
+    def _advance(self, deadline: float) -> None:
+        self._timer, now = None, max(deadline, self._loop.time())
+        for sender in self._senders:
+            self._play(sender.advance(now))
         self._set_timer()
 
     async def _watch_port(self) -> None:
@@ -94,13 +120,17 @@ class MidiCues(Output):
             return
         log.info("sending MIDI cues to %s", port)
         self.connected = True
-        # An unplug or a kill may have left the other end with a note on.
-        self._play(self._board.clear())
+        for sender in self._senders:
+            self._play(sender.opening())
 
     def _play(self, messages: Iterable[Message]) -> None:
         for message in messages:
             try:
                 if self.connected:
+                    # A sequencer's ticks look just the same, and ours count for nothing once
+                    # our Start has gone unheard.
+                    if message[0] != CLOCK:
+                        expect_echo(message)
                     self._system.send(message)
             except MotivicError as error:
                 self._lose(error)
