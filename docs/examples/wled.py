@@ -2,7 +2,8 @@
 
     WLED_URL=http://YOUR-LIGHT motivic listen --plugin wled.py
 
-The light swells while a known motive is under way, and is full on its last note.
+The light swells while a known motive is under way, and is full on its last note. It dims in a
+silence, and is dark once the player has left or Motivic has stopped.
 """
 
 import colorsys
@@ -10,7 +11,7 @@ import json
 import os
 from urllib.request import Request, urlopen
 
-from motivic.events import Expectation, Motive, Silence
+from motivic.events import Expectation, Motive, Presence, Silence
 from motivic_stream import MotivicError
 
 URL = os.environ.get("WLED_URL", "").rstrip("/")
@@ -21,7 +22,7 @@ GOLDEN_RATIO = 0.618  # steps round the colour wheel that keep any few ids far a
 DIM, FULL = 20, 255
 
 
-def on_event(event: Motive | Expectation | Silence) -> None:
+def on_event(event: Motive | Expectation | Silence | Presence) -> None:
     match event:
         case Motive(phase="begun", expected=[*_, (last_onset, _)]):
             fade(FULL, last_onset - event.t, seg=[{"col": [colour(event.id)]}])
@@ -31,6 +32,8 @@ def on_event(event: Motive | Expectation | Silence) -> None:
             fade(FULL, 0, seg=[{"col": [colour(event.id)]}])
         case Motive(phase="abandoned") | Silence():
             fade(DIM, 0.5)
+        case Presence(present=False):
+            fade(0, 0.5, on=False)
 
 
 def colour(id: int) -> list[int]:

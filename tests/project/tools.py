@@ -1,13 +1,16 @@
 """What the tests of the docs and of the packages share."""
 
 import shutil
+import socket
 import subprocess
+import threading
 from contextlib import contextmanager
 from pathlib import Path
+from queue import SimpleQueue
 
 import pytest
 
-from tests.servers import wait_for
+from tests.servers import PATIENCE, wait_for
 
 ROOT = Path(__file__).parents[2]
 
@@ -23,6 +26,33 @@ def from_npm(package, file):
 def play_once(show):
     """For a listener that does not say when it has subscribed: play until it reacts."""
     assert show.finish() == 0, show.err
+
+
+class UdpReceiver:
+    """Stands for a show's device, on a free port of loopback. Its `target` is `HOST:PORT`."""
+
+    def __enter__(self):
+        self._socket, self._packets = socket.socket(type=socket.SOCK_DGRAM), SimpleQueue()
+        self._socket.bind(("127.0.0.1", 0))
+        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 22)
+        self.target = "{}:{}".format(*self._socket.getsockname())
+        self._thread = threading.Thread(target=self._receive, daemon=True)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *error):
+        self._socket.sendto(b"", self._socket.getsockname())
+        self._thread.join(PATIENCE)
+        self._socket.close()
+
+    def take(self):
+        """All that was sent since the last call."""
+        self._socket.sendto(b"so far", self._socket.getsockname())
+        return list(iter(lambda: self._packets.get(timeout=PATIENCE), b"so far"))
+
+    def _receive(self):
+        while packet := self._socket.recv(65536):
+            self._packets.put(packet)
 
 
 @contextmanager
