@@ -53,7 +53,7 @@ class OscMessages:
 
         rule = firing.rule
         address = rule.osc or ""
-        # With no name to put in, `/cue/{name}/start` would be `/cue//start`: OSC for every cue.
+        # With no name to put in, `/cue/{name}/start` would be `/cue//start`, which is a pattern.
         if all(_field(firing, name) != "" for name in PLACEHOLDER.findall(address)):
             given = ("{value}",) if rule.args is None and rule.is_steady else rule.args or ()
             values = [_filled(each, firing) if isinstance(each, str) else each for each in given]
