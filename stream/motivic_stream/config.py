@@ -13,7 +13,8 @@ import motivic
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi.settings import InputSettings
 from motivic_stream.mqtt.settings import EmbeddedSettings, HomeAssistantSettings, MqttSettings
-from motivic_stream.outputs.cue_settings import CueSettings
+from motivic_stream.outputs.cues.rules import CueRule
+from motivic_stream.outputs.cues.settings import ClockSettings, CueSettings
 from motivic_stream.text import printable
 
 MAX_FILE_BYTES = 1 << 20
@@ -29,6 +30,8 @@ class Config(motivic.Config, frozen=True):
     """The source's name in topics and events."""
     osc: tuple[str, ...] = ()
     """`HOST:PORT` of each OSC receiver."""
+    cues: tuple[CueRule, ...] = ()
+    """Which cue goes out as which MIDI or OSC message."""
     plugins: tuple[str, ...] = ()
     """`FILE.py`, `FILE.py:FUNCTION` or an entry point's name."""
     memory: Path | None = None
@@ -47,6 +50,7 @@ class Config(motivic.Config, frozen=True):
     embedded: EmbeddedSettings = EmbeddedSettings()
     home_assistant: HomeAssistantSettings = HomeAssistantSettings()
     midi_cues: CueSettings = CueSettings()
+    midi_clock: ClockSettings = ClockSettings()
 
 
 def typed_path(text: str) -> Path:

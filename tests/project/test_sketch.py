@@ -15,7 +15,7 @@ from tests.stream.live.conftest import embedded_port
 from tests.stream.samples import played
 
 SKETCH = ROOT / "docs" / "examples" / "sketch"
-FROM_CDN = re.compile(r"https://[^/]+/npm/(\w+)@\d+/(.*)")
+LIBRARY = re.compile(r"node_modules/(\w+)/([\w./]+)")
 OPENS = """url => new Promise((resolve) => {
     const socket = new WebSocket(url, "mqtt");
     socket.onopen = () => resolve(true);
@@ -41,12 +41,14 @@ def port():
 
 @pytest.fixture
 def page(browser):
-    """Gets from npm's folder what it asks of the network."""
-    addresses = re.findall(r'src="(https:.*?)"', (SKETCH / "index.html").read_text())
-    files = {each: from_npm(*FROM_CDN.fullmatch(each).groups()) for each in addresses}
+    """Gets from npm's global folder the libraries that `npm install` would put beside it."""
+    files = {each: from_npm(*each) for each in LIBRARY.findall((SKETCH / "index.html").read_text())}
+
+    def serve(route):
+        route.fulfill(path=files[LIBRARY.search(route.request.url).groups()])
+
     with open_page(browser) as page:
-        page.route("https://**", lambda route: route.abort())
-        page.route(FROM_CDN, lambda route: route.fulfill(path=files[route.request.url]))
+        page.route(LIBRARY, serve)
         yield page
 
 

@@ -83,6 +83,13 @@ def add_outputs(parser: ArgumentParser, name: str) -> None:
         help="send cues as MIDI too (default: on a virtual port)",
     )
     add(
+        "--midi-clock",
+        nargs="?",
+        const="",
+        metavar="PORT",
+        help="send MIDI clock that follows the player (default: on a virtual port)",
+    )
+    add(
         "--plugin",
         action="append",
         metavar="FILE",
@@ -140,6 +147,7 @@ def configure(args: Namespace) -> Config:
         mqtt=_overrule(config.mqtt, broker=option("broker")),
         home_assistant=_overrule(config.home_assistant, enabled=option("home_assistant")),
         midi_cues=_overrule(config.midi_cues, port=option("midi_cues")),
+        midi_clock=_overrule(config.midi_clock, port=option("midi_clock")),
     )
 
 

@@ -16,6 +16,7 @@ from motivic_stream.live.fanout import Fanout
 from motivic_stream.live.health import HealthMeter, Losses
 from motivic_stream.live.performer import Performer
 from motivic_stream.outputs import Output
+from motivic_stream.outputs.cues import cue_outputs
 from motivic_stream.outputs.mqtt import Mqtt
 from motivic_stream.state import new_run
 from motivic_stream.storage.memory import Memory
@@ -24,8 +25,6 @@ from motivic_stream.storage.rehearsals import read_programme
 from motivic_stream.storage.themes import read_theme
 lazy from motivic_stream.monitor import Monitor
 lazy from motivic_stream.outputs.home_assistant import HomeAssistant
-lazy from motivic_stream.outputs.midi_cues import MidiCues
-lazy from motivic_stream.outputs.osc import Osc
 lazy from motivic_stream.outputs.plugins import Plugin
 lazy from motivic_stream.outputs.terminal import TerminalView
 
@@ -131,11 +130,7 @@ async def open_hub(config: Config, *, quiet: bool, needs_broker: bool) -> AsyncI
 
 
 def _listeners(config: Config) -> list[Output]:
-    outputs: list[Output] = []
-    if config.osc:
-        outputs += map(Osc, config.osc)
-    if config.midi_cues.port is not None:
-        outputs.append(MidiCues(config.midi_cues, backend=config.input.backend))
+    outputs = cue_outputs(config)
     if config.plugins:
         outputs += map(Plugin, config.plugins)
     return outputs

@@ -14,7 +14,8 @@ from motivic.commands import Command
 from motivic_stream.complaints import Complaints
 from motivic_stream.monitor.server import Monitor
 from motivic_stream.mqtt.broker import Broker
-from motivic_stream.mqtt.connection import Client, Dialler
+from motivic_stream.mqtt.client import Client
+from motivic_stream.mqtt.connection import Dialler
 from motivic_stream.mqtt.payloads import Response, action_of
 from motivic_stream.mqtt.topics import MAX_NAME_LENGTH, OFFLINE, ONLINE, parse_topic, topic
 from motivic_stream.state import TOPICS

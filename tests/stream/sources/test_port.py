@@ -9,8 +9,7 @@ import pytest
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi import system
-from motivic_stream.outputs.cue_settings import CueSettings
-from motivic_stream.outputs.midi_cues import MidiCues
+from motivic_stream.outputs.cues.midi import MidiOut
 from motivic_stream.sources.inlet import Inlet
 from motivic_stream.sources.port import Port, find_ports
 
@@ -25,7 +24,6 @@ def windows(monkeypatch):
             self.device, self.broken = None, False
             self.clients.append(self)
 
-        backends = staticmethod(lambda: ["winmm"])
         listen = stop_listening = Mock()
 
         def names(self):
@@ -48,6 +46,7 @@ def windows(monkeypatch):
         delete = close_port
 
     monkeypatch.setattr(system, "Client", Windows)
+    monkeypatch.setattr(system, "backends", lambda: ["winmm"])
     return Windows
 
 
@@ -113,7 +112,7 @@ def test_a_virtual_port_is_refused_at_the_start_and_never_suggested(windows):
     with pytest.raises(MotivicError, match="loopMIDI"), find_ports(Config(), ["Motivic"]):
         pass
     with pytest.raises(MotivicError, match="loopMIDI"):
-        asyncio.run(MidiCues(CueSettings(port="")).__aenter__())
+        asyncio.run(MidiOut("", []).__aenter__())
     port, windows.devices = Port(None, "auto"), []
     assert not scan(port)
     assert "loopMIDI" in port.state.detail
