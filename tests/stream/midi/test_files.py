@@ -212,7 +212,10 @@ def part(name, *channels, program=None):
         ([part(b"Song"), part(b" Solo \0", 1, program=40)], {1: "Solo"}),
         ([part(b"Song", 1, program=73)], {1: "Flute"}),
         ([part(b""), part(b"Song", 1, 2, 10, program=42)], {1: "Cello", 2: "Cello", 10: "Drums"}),
-        ([part(b"MIDI 01", 1, program=0), part(b"take.MID", 2), part(b"", 3)], {1: "Piano"}),
+        (
+            [part(b"Ch 01", 1, program=0), part(b"take.MID", 2), part(b"Instrument 3", 3)],
+            {1: "Piano"},
+        ),
         ([part(b"Right hand", 1), part(b"Left hand", 1)], {1: "Right hand / Left hand"}),
         ([part(b"", 1, program=56), part(b"", 1, program=57)], {1: "Trumpet", 2: "Trombone"}),
         ([part(b""), part("Flûte à bec".encode(), 1)], {1: "Flûte à bec"}),

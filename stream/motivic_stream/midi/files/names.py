@@ -16,7 +16,7 @@ LONGEST_NAME = 120
 MOST_TRACKS = 3
 """How many of the tracks that share a channel lend it their names."""
 _SAYS_NOTHING = re.compile(
-    r"(midi|track|trk|channel|ch|staff|inst|instrument|untitled|unnamed|new|[\W\d_])*+|.*\.midi?",
+    r"(midi|track|trk|channel|ch|staff|instrument|inst|untitled|unnamed|new|[\W\d_])*+|.*\.midi?",
     re.IGNORECASE,
 )
 
@@ -28,7 +28,8 @@ def instrument_names(pieces: list[list[Track]], messages: list[Timed]) -> dict[i
         for channel, program in first_programs(messages).items()
         if channel == DRUMS or program is not None
     }
-    channels, texts = [], []
+    channels: list[int] = []
+    texts = []
     for tracks in pieces:
         for track in tracks:
             # A lone track bears the piece's name, and one with a whole band no player's.
@@ -45,6 +46,7 @@ def instrument_names(pieces: list[list[Track]], messages: list[Timed]) -> dict[i
 
 def decoded(texts: Sequence[bytes]) -> list[str]:
     """A MIDI file does not name its encoding, but one program wrote all of its texts."""
-    whole = b"\n".join(texts).replace(b"\0", b"")
-    encoding = (not whole.isascii() and chardet.detect(whole)["encoding"]) or "utf-8"
+    whole = b"\n".join(texts)
+    is_plain = whole.isascii() and b"\x1b" not in whole  # ISO 2022 is ASCII with escapes
+    encoding = (not is_plain and chardet.detect(whole)["encoding"]) or "utf-8"
     return [text.decode(encoding, "replace").replace("\0", "").strip() for text in texts]
