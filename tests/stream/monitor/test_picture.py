@@ -14,10 +14,8 @@ from motivic_stream.wording import clock
 from tests.browser import pixels_of
 from tests.conftest import require
 from tests.pianist import write_midi
-from tests.servers import MOTIVIC, PATIENCE, wait_for
+from tests.servers import MOTIVIC, wait_for
 from tests.stream.samples import played
-
-expect.set_options(timeout=PATIENCE * 1000)
 
 PHONE = {"width": 430, "height": 800}
 RECORD_TEXTS = (
@@ -275,9 +273,9 @@ def test_a_long_piece_prints_every_system_whole_and_dark_on_white(page, tmp_path
         grey = np.frombuffer(image.read_bytes().split(b"\n", 3)[3], np.uint8)
         assert np.median(grey) == 255
         assert np.count_nonzero(grey < 150) > 300 * len(systems)
-        # A system has its key at the top and its times at the foot, so a split would part them.
+        # A system has its section at the top and its times at the foot, so a split parts them.
+        tops_and_feet = re.findall(r"^ *(?:Section \d+|(\d+:\d0) +\d+:\d5)", sheet, re.M)
         if sheet is not sheets[0]:
-            marks = re.findall(r"^ *(?:[A-G][b#]? m(?:aj|in)or|(\d+:\d0) )", sheet, re.M)
             assert systems
-            assert [bool(mark) for mark in marks] == [False, True] * len(systems)
+            assert list(map(bool, tops_and_feet)) == [False, True] * len(systems)
     expect(page.locator("#sheet canvas")).to_have_count(0)

@@ -27,6 +27,7 @@ SETUP = """async () => {
         return bars.map(({ span, ...bar }) => ({ ...bar, id: span.id }));
     };
 }"""
+RATE = 22_000
 STILL = {"from": 0, "to": 20}
 
 
@@ -58,7 +59,7 @@ def texts(page, view=STILL):
 
 
 def overlap(a, b):
-    across = a["left"] < b["reach"] and b["left"] < a["reach"]
+    across = a["from"] < b["to"] and b["from"] < a["to"]
     return across and a["top"] < b["bottom"] and b["top"] < a["bottom"]
 
 
@@ -98,6 +99,12 @@ def test_a_bar_keeps_its_lane_while_the_roll_scrolls(roll):
 def test_short_bars_can_be_told_apart(roll, names, labels):
     add(roll, *(occurrence(id, 1, 1.1, name) for id, name in enumerate(names)))
     assert set(labels) <= set(texts(roll))
+
+
+def test_a_bar_at_the_edge_of_a_still_roll_keeps_its_label_in_view(roll):
+    add(roll, occurrence(1, -9, 0.1, "the first"), occurrence(2, 19.9, 30, "the last"))
+    assert {"the first", "the last"} <= set(texts(roll))
+    assert all(0 <= bar["from"] < bar["to"] <= 901 for bar in roll.evaluate("draw", STILL))
 
 
 def test_renaming_changes_what_is_drawn(roll):
@@ -176,28 +183,35 @@ def test_a_card_shows_a_long_name_whole_and_as_text(roll):
     assert roll.locator(".card svg").count() == 0
 
 
-def test_the_sound_has_each_note_at_its_time_and_pitch(roll):
-    """It is rendered into a buffer, and not for a loudspeaker."""
-    samples = roll.evaluate(
-        """async () => {
-            const context = new OfflineAudioContext(1, 2 * 8000, 8000);
+def rendered(page, notes, start):
+    """Two seconds of the sound, made for a buffer and not for a loudspeaker."""
+    samples = page.evaluate(
+        """async ([notes, from, rate]) => {
+            const context = new OfflineAudioContext(1, 2 * rate, rate);
             context.resume = () => {};
             window.AudioContext = function () { return context; };
-            const notes = [[1, 2, 40], [10, 10.4, 69], [11, 11.4, 57]];
-            new Sound().play(notes.map(([start, end, pitch]) => ({ start, end, pitch })), 10);
+            new Sound().play(notes, from);
             return [...(await context.startRendering()).getChannelData(0)];
-        }"""
+        }""",
+        [notes, start, RATE],
     )
+    return np.array(samples)
 
-    def heard(start, end):
-        part = np.array(samples[round(start * 8000) : round(end * 8000)])
-        loudest = np.fft.rfftfreq(len(part), 1 / 8000)[abs(np.fft.rfft(part)).argmax()]
+
+def test_a_whole_band_at_its_loudest_does_not_clip(roll):
+    chord = [(pitch, drum) for pitch in range(36, 84, 3) for drum in (False, True)]
+    loud = {"start": 0.5, "end": 1.5, "velocity": 127}
+    samples = rendered(roll, [loud | {"pitch": pitch, "drum": drum} for pitch, drum in chord], 0)
+    assert 0.2 < abs(samples).max() < 1
+
+
+def test_the_sound_has_each_note_at_its_time_and_pitch(roll):
+    notes = [{"start": t, "end": t + 0.4, "pitch": p} for t, p in [(1, 40), (10, 69), (11, 57)]]
+    samples = rendered(roll, notes, 10)
+
+    def heard(start):
+        part = samples[round(start * RATE) :][: round(0.3 * RATE)]
+        loudest = np.fft.rfftfreq(len(part), 1 / RATE)[abs(np.fft.rfft(part)).argmax()]
         return round(loudest) if abs(part).max() > 0.01 else None
 
-    assert [heard(0.1, 0.4), heard(0.7, 1), heard(1.1, 1.4), heard(1.7, 2)] == [
-        440,
-        None,
-        220,
-        None,
-    ]
-    assert max(map(abs, samples)) < 1
+    assert [heard(t) for t in (0.1, 0.7, 1.1, 1.7)] == [440, None, 220, None]

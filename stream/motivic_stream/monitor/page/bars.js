@@ -20,15 +20,17 @@ const ruler = new OffscreenCanvas(1, 1).getContext("2d");
  * A bar for each span, in the first lane with room for it and its label. While the roll scrolls, a
  * span keeps the `lane` that it was given.
  */
-export function layBars({ spans, names }, { x, em, now }) {
+export function layBars({ spans, names }, { x, width, em, now }) {
   ruler.font = font(LABEL_EMS * em, 700);
   const scrolls = now !== undefined;
   const turn = (span) => (scrolls ? span.lane === undefined : Boolean(span.period));
+  // On a still roll, what lies past an edge never comes into view, and is no room for a label.
+  const edges = scrolls ? { first: -Infinity, last: Infinity } : { first: 0, last: width };
   const lanes = [];
   const inTurn = spans.toSorted((a, b) => turn(a) - turn(b) || a.start - b.start);
   return inTurn.flatMap((span) => {
-    const bar = measured(span, labelsOf(span, names), x, em);
-    const clashes = (other) => other.left < bar.reach && bar.left < other.reach;
+    const bar = measured(span, labelsOf(span, names), { x, em, ...edges });
+    const clashes = (other) => other.from < bar.to && bar.from < other.to;
     const isTaken = (lane) => lanes[lane]?.some(clashes);
     let lane = scrolls && !isTaken(span.lane) ? (span.lane ?? 0) : 0;
     while (isTaken(lane)) lane++;
@@ -39,13 +41,16 @@ export function layBars({ spans, names }, { x, em, now }) {
   });
 }
 
-/** A label that its bar cannot hold stands `beside` it, and the two `reach` that far. */
-function measured(span, labels, x, em) {
-  const left = x(span.start);
-  const right = Math.max(left + LEAST_PIXELS, x(span.end) - GAP_PIXELS);
+/** A label that its bar cannot hold stands at `beside`. Together they reach `from` and `to`. */
+function measured(span, labels, { x, em, first, last }) {
+  const left = Math.max(first, x(span.start));
+  const right = Math.min(last, Math.max(left + LEAST_PIXELS, x(span.end) - GAP_PIXELS));
   const needed = ruler.measureText(labels.at(-1)).width + 2 * PADDING_EMS * em;
-  const beside = !span.period && right - left < needed;
-  return { span, labels, left, right, beside, reach: right + (beside ? needed : 1) };
+  const bar = { span, labels, left, right, from: left, to: right + 1, beside: null };
+  if (span.period || right - left >= needed) return bar;
+  const padding = PADDING_EMS * em;
+  if (right + needed <= last) return { ...bar, to: right + needed, beside: right + padding / 2 };
+  return { ...bar, from: left - needed, beside: left - needed + 1.5 * padding };
 }
 
 /** From the fullest to the shortest. */
@@ -75,8 +80,8 @@ export function drawBars(plot, bars) {
     pill(pen, left, bar.top, right - left, size, 0.25 * em)[hollow ? "stroke" : "fill"]();
     if (size < LEGIBLE_PIXELS) continue;
     const middle = bar.top + size * 0.54;
-    if (beside) {
-      pen.fillText(labels.at(-1), right + padding / 2, middle);
+    if (beside !== null) {
+      pen.fillText(labels.at(-1), beside, middle);
       continue;
     }
     if (!hollow) pen.fillStyle = ink.paper;

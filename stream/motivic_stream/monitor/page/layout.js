@@ -52,9 +52,10 @@ export function layOut(surface, seen, view) {
 }
 
 /** A scrolling roll keeps room for every strip, so that nothing jumps when one begins. */
-function contents({ width, em }, seen, { from, to, now }) {
+function contents({ width, em }, seen, { from, to, now, until = Infinity }) {
   const x = (t) => ((t - from) / (to - from)) * width;
-  const bars = layBars(seen, { x, em, now });
+  const spans = seen.spans.filter((span) => span.start < until);
+  const bars = layBars({ ...seen, spans }, { x, width, em, now });
   const drums = seen.notes.some((note) => note.drum);
   const hasRoom = (strip) => now !== undefined || seen[strip].length > 0;
   return {

@@ -6,9 +6,9 @@ import { colour } from "./theme.js";
 const FLASH_SECONDS = 0.35;
 /** From the back to the front. `size` is a share of the melody's thickness. */
 const LAYERS = [
-  { name: "accompaniment", size: 0.55, alpha: 0.5 },
-  { name: "voice", size: 0.7, alpha: 0.75 },
-  { name: "melody", size: 1, alpha: 1 },
+  { name: "accompaniment", size: 0.55 },
+  { name: "voice", size: 0.7 },
+  { name: "melody", size: 1 },
 ];
 
 const depth = (note) => (note.line === 0 ? 2 : note.line === null ? 0 : 1);
@@ -30,12 +30,12 @@ export function drawNotes(plot, { notes, spans }) {
 }
 
 /** Beside a motive in focus, all else is grey. */
-function paintOf({ ink, focus, byInstrument }, note, { name, alpha }) {
-  const tune = name !== "accompaniment";
+function paintOf({ ink, focus, byInstrument }, note, { name }) {
+  const [tune, melody] = [name !== "accompaniment", name === "melody"];
   if (focus !== undefined) return { style: tune ? ink.voice : ink.accompaniment, alpha: 0.8 };
-  if (byInstrument) return { style: colour("instrument", note.channel, ink), alpha };
-  if (tune && note.span) return { style: colour("motive", note.span.id, ink), alpha };
-  return { style: ink[name], alpha: name === "melody" ? 1 : 0.7 + note.velocity / 425 };
+  if (byInstrument) return { style: colour("instrument", note.channel, ink), alpha: 1 };
+  const style = tune && note.span ? colour("motive", note.span.id, ink) : ink[name];
+  return { style, alpha: melody ? 1 : 0.6 + note.velocity / 400 };
 }
 
 function drawStroke({ pen, em, x, padY, padHeight }, { start, pitch, velocity }) {

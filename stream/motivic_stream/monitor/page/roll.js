@@ -30,7 +30,7 @@ export function pitchRange({ notes, spans }) {
   return { low: low - margin, high: high + margin };
 }
 
-/** Returns the bars as drawn, each with its `span`, `left`, `right`, `top` and `bottom`. */
+/** Returns the bars as drawn, each with its `span`, and its box: `from`, `to`, `top`, `bottom`. */
 export function drawRoll(surface, seen, view) {
   const [ink, focus] = [view.ink ?? INK, view.focus ?? undefined];
   const motiveColour = (id) => ((focus ?? id) === id ? colour("motive", id, ink) : ink.voice);
@@ -44,11 +44,11 @@ export function drawRoll(surface, seen, view) {
   for (const span of seen.spans) if (span.open) drawExpected(plot, span);
   for (const { strip, top } of plot.strips) drawStrip(plot, strip, seen[strip], top);
   drawChords(plot, seen.chords);
-  drawBars(plot, plot.bars);
-  drawMarkers(plot, seen.markers);
   drawTimes(plot);
   if (view.until !== undefined) shade(plot, view.until, view.to, ink.paper, 0.85);
   drawRowNames(plot);
+  drawBars(plot, plot.bars);
+  drawMarkers(plot, seen.markers);
   if (view.now !== undefined) drawPlayhead(plot);
   return plot.bars;
 }

@@ -11,7 +11,10 @@ const RELEASE_SECONDS = 0.2;
 /** By now a tone has died away, however long it is held. */
 const LONGEST_SECONDS = 8;
 const HARMONICS = [0, 1, 0.42, 0.2, 0.11, 0.05, 0.025];
-const VOLUME = 0.22;
+const VOLUME = 0.25;
+/** A whole band must not clip. The limiter adds gain of its own, so there is room left after it. */
+const LIMIT = { threshold: -14, knee: 8, ratio: 20, attack: 0.001 };
+const HEADROOM = 0.55;
 const USUAL_VELOCITY = 80;
 /** For each kind of pad, a thump or a band of noise: its hertz, and the seconds of its decay. */
 const DRUMS = {
@@ -87,8 +90,8 @@ export class Sound {
   /** Not before the first `play`: a browser lets a page sound only after a click or a key. */
   #open() {
     const context = (this.#context = new AudioContext());
-    this.#limiter = new DynamicsCompressorNode(context, { threshold: -12 });
-    this.#limiter.connect(context.destination);
+    this.#limiter = new DynamicsCompressorNode(context, LIMIT);
+    this.#limiter.connect(new GainNode(context, { gain: HEADROOM })).connect(context.destination);
     this.#wave = new PeriodicWave(context, { imag: HARMONICS });
     this.#noise = new AudioBuffer({ length: context.sampleRate, sampleRate: context.sampleRate });
     const samples = this.#noise.getChannelData(0);

@@ -89,7 +89,7 @@ class System {
 
   /** The span whose bar is at this point, if any. */
   spanAt(x, y) {
-    const isHit = (bar) => bar.left <= x && x <= bar.reach && bar.top <= y && y <= bar.bottom;
+    const isHit = (bar) => bar.from <= x && x <= bar.to && bar.top <= y && y <= bar.bottom;
     return this.#bars.find(isHit)?.span;
   }
 
