@@ -111,7 +111,7 @@ function endAll(t) {
 
 function rename() {
   for (const [kind, entries] of Object.entries(catalog.entries)) {
-    for (const { id, name } of entries.values()) if (name) score.rename(kind, id, name);
+    for (const { id, name } of entries.values()) score.rename(kind, id, name);
   }
   schedule();
 }
