@@ -80,9 +80,9 @@ class Pipeline:
             stage.close(self.now)
 
     def _strike(self, note: Note) -> None:
-        for stage in self.stages:
-            stage.strike(note)
-        self._strokes.strike(note, self.now)
+        if self._strokes.strike(note, self.now):
+            for stage in self.stages:
+                stage.strike(note, self.now)
 
     def _release(self, note: Note) -> None:
         self._strokes.release(note, self.now)

@@ -13,8 +13,8 @@ class Stage:
     deadline = math.inf
     """When `fire` is due; infinity while nothing is."""
 
-    def strike(self, note: Note) -> None:
-        """A key has gone down. Its moment follows when the chord window closes."""
+    def strike(self, note: Note, t: float) -> None:
+        """A key has gone down, and waits for the rest of its chord. Its moment will follow."""
 
     def hear(self, moment: Moment) -> None:
         """Take the next moment, with all that the earlier stages have written in it."""

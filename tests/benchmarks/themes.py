@@ -17,13 +17,14 @@ EARLY, LATE, COVERED, IN_TIME = 0.5, 0.25, 0.7, 0.6
 cover, and how much may have gone by when it is begun."""
 
 
-def cues(path, themes=()):
-    analyzer = Analyzer()
+def cues(path, themes=(), analyzer=None, start=0.0):
+    """The analyzer, if one is given, hears the file from `start` on."""
+    analyzer = analyzer or Analyzer()
     for theme in themes:
         analyzer.teach(theme["name"], [(onset, pitch) for onset, _, pitch, *_ in theme["tune"]])
-    said = [event for t, message in read_midi(path) for event in analyzer.feed(message, t)]
+    said = [event for t, message in read_midi(path) for event in analyzer.feed(message, start + t)]
     said += analyzer.finish()
-    return [event for event in said if type(event) is events.Motive], said[-1].t
+    return [event for event in said if type(event) is events.Motive], said[-1].t - start
 
 
 def lies_on(notes, statement, whole):
@@ -60,14 +61,16 @@ def when_named(path, piece):
     }
 
 
-def unaided(path, piece):
+def unaided(path, piece, analyzer=None, start=0.0):
     """For each theme of three statements or more, the id that stands for it best."""
     if not (themes := [theme for theme in piece["themes"] if len(theme["statements"]) > 2]):
         return {}
-    told, (said, seconds) = defaultdict(list), cues(path)
+    told, (said, seconds) = defaultdict(list), cues(path, (), analyzer, start)
     for cue in said:
         if cue.phase in ("discovered", "completed"):
-            told[cue.id] += [(cue.t, notes) for notes in (*cue.earlier, cue.notes)]
+            for notes in (*cue.earlier, cue.notes):
+                if notes[0][0] >= start:
+                    told[cue.id].append((cue.t, [(t - start, pitch) for t, pitch in notes]))
     best = [max([f1(counts(theme, one)) for one in told.values()], default=0) for theme in themes]
     figures = {"unaided": mean(best), "ids a minute": 60 * len(told) / seconds}
     if starts := [start for start, *_ in piece.get("pieces", ())]:

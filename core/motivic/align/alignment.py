@@ -71,6 +71,12 @@ class Alignment:
         """Whether it has just taken this note for this place."""
         return any(cell.heard is heard and cell.place == place for cell in self._cells)
 
+    def expects(self, pitch: int) -> bool:
+        """Whether this is the very pitch that comes next, and all has gone well so far."""
+        cell = self.latest
+        on_course = cell is self.best and cell.place + 1 < self.stop
+        return on_course and self.model.pitches[cell.place + 1] + cell.key == pitch
+
     def due(self, place: int) -> float:
         """When a later place should be played."""
         cell, onsets = self.latest, self.model.onsets

@@ -65,6 +65,12 @@ class History:
             candidates.remove(min(candidates[: CANDIDATES // 2], key=_lasts_until))
         return stroke
 
+    def preview(self, note: Note, after: Heard) -> Heard:
+        """A note whose stroke is still open, taken to go on in another note's voice."""
+        rate, then = self._rates[note.sound]
+        rate *= exp((then - note.onset) / RATE_SECONDS)
+        return Heard(note, note.onset, note.sound, self._count, rate, [after], after.in_tune)
+
     def between(self, start: float, end: float) -> Iterator[Heard]:
         """The notes of the strokes that began in this time."""
         numbers, strokes = range(self._count - len(self.strokes), self._count), self.strokes

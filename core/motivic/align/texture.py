@@ -20,6 +20,8 @@ AHEAD = 6
 """A stroke is looked for in so many chords."""
 SPREAD, JITTER, PACE_MEMORY = 0.25, 0.13, 0.8
 """As in `steps.py`, but between two players, who differ more than two hearings do."""
+EARLIEST = 0.5
+"""A lone note that comes before this share of its due wait is taken for a slip."""
 MOST_MISTIMING, MOST_STRETCH = 5.0, 2.5
 """However long a pause is, it costs this much, and counts as this many times its due wait."""
 
@@ -87,6 +89,15 @@ class Track:
             and self.since == other.since
             and self.texture is other.texture
         )
+
+    def goes_on_with(self, pitch: int, onset: float) -> bool:
+        """Whether one note is plainly of the next chord: in it, about on time, and in no other."""
+        texture, following = self.texture, self.place + 1
+        note, wait = self.in_its_key(1 << pitch), onset - self.reached
+        if following == len(texture.chords) or not note & texture.chords[following]:
+            return False
+        due = (texture.onsets[following] - texture.onsets[self.place]) * self.pace
+        return wait > EARLIEST * due and not (wait < LINGER and note & self.waiting)
 
     def hear(self, stroke: int, onset: float) -> Iterator[Track]:
         """Each way of taking the stroke: as more of this chord, or as one of the next.

@@ -42,6 +42,10 @@ class Search:
         evidence = self._tracks[0].evidence if self._tracks else -inf
         return 1 / (1 + exp((FOUND - evidence) / 4))
 
+    @property
+    def is_sure(self) -> bool:
+        return bool(self._tracks) and self._tracks[0].evidence >= SURE - DOUBT
+
     def put(self, texture: Texture, place: int) -> Track:
         """Expect this place next. Its own chord will confirm it, and any other music will not."""
         self.found = self.last = track = Track.before(texture, place, -inf, FOUND)
@@ -56,7 +60,7 @@ class Search:
             self._chords.append(0)
         self._chords[-1] |= stroke
         tracks = self._tracks
-        if onset == self.resumed or not tracks or tracks[0].evidence < SURE - DOUBT:
+        if onset == self.resumed or not self.is_sure:
             tracks += self._take_up(onset)
         self._keep(extend(tracks, stroke, onset, BEAM))
 

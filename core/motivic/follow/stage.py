@@ -14,6 +14,7 @@ from motivic.commands import Command, Locate, Reset
 from motivic.follow.programme import OUTLINE, Piece, Programme
 from motivic.follow.search import Search
 from motivic.moment import Moment
+from motivic.note import Note
 from motivic.stage import Stage
 
 EARLY, LATE = 0.05, 0.035
@@ -45,6 +46,13 @@ class Follower(Stage):
         """The number of the first marker that the track has not passed."""
         self._marker_due = self._report_due = self.deadline = inf
         self._quiet_from = -inf
+
+    def strike(self, note: Note, t: float) -> None:
+        """Where the place is sure, a marker need not wait for more of its chord than one note."""
+        track = self._search.found
+        if track and self._search.is_sure and track.goes_on_with(note.pitch, note.onset):
+            self._pass(track, _next_onset(track) + LATE, t)
+            self.deadline = min(self._marker_due, self._report_due)
 
     def hear(self, moment: Moment) -> None:
         if self._programme:

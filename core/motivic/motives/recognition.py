@@ -10,6 +10,7 @@ announcement on to another.
 """
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from math import inf
 
@@ -20,6 +21,7 @@ from motivic.motives.announcer import Announcer, Begun
 from motivic.motives.library import Library
 from motivic.motives.motive import FAINT, LIKELY, Motive
 from motivic.motives.player import Find, Player
+from motivic.note import Note
 
 MOST_ATTEMPTS = 24
 """Of one player at once, and for named motives four times as many."""
@@ -55,6 +57,24 @@ class Recognition:
         self._variants = variants
         self._attempts: dict[Attempt, None] = {}
 
+    def strike(self, note: Note, t: float) -> None:
+        """Let a note that is exactly what is expected begin or complete a motive at once.
+
+        It is tried on copies of the alignments. They themselves take it with the rest of its chord.
+        """
+        pitch, history = note.sound, self._player.history
+        expecting = {a: a.alignment for a in self._attempts if a.alignment.expects(pitch)}
+        if not any(map(_may_be_decided, expecting)):
+            return
+        moved = []
+        for attempt, alignment in expecting.items():
+            attempt.alignment = copy(alignment)
+            if attempt.alignment.hear([history.preview(note, alignment.latest.heard)]):
+                moved.append(attempt)
+        self._judge_all([attempt for attempt in moved if self._leads(attempt)], t)
+        for attempt, alignment in expecting.items():
+            attempt.alignment = alignment
+
     def hear(self, stroke: list[Heard], t: float) -> None:
         moved = [attempt for attempt in self._attempts if attempt.alignment.hear(stroke)]
         for heard in stroke:
@@ -62,10 +82,7 @@ class Recognition:
                 last = place + len(run) - 1
                 if not any(a.motive is motive and a.alignment.has(last, heard) for a in moved):
                     moved += self._take_up(motive, place, run)
-        moved.sort(key=_precedence, reverse=True)
-        for attempt in moved:
-            if attempt in self._attempts:
-                self._judge(attempt, t)
+        self._judge_all(moved, t)
         self.fire(t)
 
     def fire(self, t: float) -> None:
@@ -106,6 +123,17 @@ class Recognition:
         attempt = Attempt(motive, alignment, self._library.doubt(motive))
         self._attempts[attempt] = None
         return [attempt]
+
+    def _leads(self, attempt: Attempt) -> bool:
+        """Whether it is in the tune, or else the only voice that has this motive."""
+        others = (a for a in self._attempts if a.motive is attempt.motive and a is not attempt)
+        in_tune = attempt.alignment.latest.heard.in_tune
+        return in_tune or not any(other.since < inf for other in others)
+
+    def _judge_all(self, moved: list[Attempt], t: float) -> None:
+        for attempt in sorted(moved, key=_precedence, reverse=True):
+            if attempt in self._attempts:
+                self._judge(attempt, t)
 
     def _judge(self, attempt: Attempt, t: float) -> None:
         """Act on the note that has just been found."""
@@ -173,11 +201,23 @@ class Recognition:
         return [other for other in others if other.alignment.match().coincides(match)]
 
 
+def _may_be_decided(attempt: Attempt) -> bool:
+    """Whether its next note could begin or complete it."""
+    motive, heard = attempt.motive, attempt.alignment.latest.place + 2
+    return heard == len(motive) or (not attempt.begun and _is_far_enough(motive, heard))
+
+
+def _is_far_enough(motive: Motive, heard: int) -> bool:
+    """Whether it can be begun after so many notes."""
+    onsets = motive.model.onsets
+    return onsets[heard] > BEGUN_SHARE * onsets[-1] or heard > BEGUN_NOTES
+
+
 def _convincing(attempt: Attempt) -> Match | None:
     """What has been found so far, if it is enough to foretell the rest."""
     motive, alignment = attempt.motive, attempt.alignment
     heard, onsets = alignment.best.place + 1, motive.model.onsets
-    if onsets[heard] <= BEGUN_SHARE * onsets[-1] and heard <= BEGUN_NOTES:
+    if not _is_far_enough(motive, heard):
         return None
     needed = motive.needed * (1 if onsets[heard] > HALFWAY * onsets[-1] else EARLY) + attempt.doubt
     match = alignment.match()

@@ -21,6 +21,7 @@ from motivic.motives.recognition import Recognition
 from motivic.motives.returns import Returns
 from motivic.motives.scan import scan
 from motivic.motives.settings import MotiveSettings
+from motivic.note import Note
 from motivic.stage import Stage
 
 
@@ -40,6 +41,10 @@ class Motives(Stage):
         self._discovery = Discovery(
             settings, self._ensemble, library, self._announcer, self._forget
         )
+
+    def strike(self, note: Note, t: float) -> None:
+        if (player := self._players.get(note.channel)) and player.drum == note.drum:
+            self._recognitions[note.channel].strike(note, t)
 
     def hear(self, moment: Moment) -> None:
         if not self._settings.enabled:

@@ -30,6 +30,9 @@ class Doubling:
     def strike(self, note: Note) -> None:
         self._struck[note.channel].append(note)
 
+    def has_leader(self, channel: int) -> bool:
+        return channel in self._layers
+
     def is_layer(self, stroke: list[Note], waiting: Iterable[list[Note]], t: float) -> bool:
         channel = stroke[0].channel
         if channel in self._layers and self._goes_on(stroke, t):

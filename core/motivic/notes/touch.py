@@ -40,8 +40,11 @@ class Touch:
         self._cuts: dict[Note, Note] = {}
         """Each later piece of a note that was cut, and that note."""
 
+    def is_soft(self, note: Note) -> bool:
+        return note.velocity <= SOFT and note.velocity <= SOFT_SHARE * self._velocity
+
     def is_faint(self, note: Note) -> bool:
-        return note.velocity <= min(FAINT, FAINT_SHARE * self._velocity)
+        return note.velocity <= FAINT and note.velocity <= FAINT_SHARE * self._velocity
 
     def strike(self, note: Note) -> float:
         """Returns the seconds for which the note is in doubt."""
@@ -82,7 +85,7 @@ class Touch:
 
     def _is_ghost(self, note: Note, stroke: list[Note]) -> bool:
         """A soft note that is over already, or a faint one beside a clear one."""
-        if note.velocity > min(SOFT, SOFT_SHARE * self._velocity):
+        if not self.is_soft(note):
             return False
         if note.key_up is not None:
             return True

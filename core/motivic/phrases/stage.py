@@ -52,7 +52,7 @@ class Phrases(Stage):
         self._melodies: dict[int, Line] = {}
         self._textures: dict[int, Accompanied] = {}
 
-    def strike(self, note: Note) -> None:
+    def strike(self, note: Note, t: float) -> None:
         if line := self._melodies.get(note.channel):
             line.strike(note)
 
