@@ -2,24 +2,22 @@
 
 import asyncio
 import contextlib
-import glob
 import logging
 import os
 import threading
 from collections import deque
 from collections.abc import Callable
-from datetime import datetime
 from pathlib import Path
 from typing import Self
 
 import filelock
-from msgspec.structs import replace
 
 from motivic.catalog import Catalog
 from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
 from motivic_stream.outputs.worker import POLL, Worker
 from motivic_stream.state import State
+from motivic_stream.storage.memory_copies import MOST_COPIES, Catalogs, Copies, reserving
 from motivic_stream.storage.memory_file import damaged, read, write
 from motivic_stream.wording import counted
 
@@ -28,11 +26,6 @@ log = logging.getLogger(__name__)
 SAVE_PAUSE = 2.0
 """Seconds between saves that nobody waits for, to spare memory cards."""
 GRACE = 10.0
-RESERVED_IDS = 1000
-"""Until the last save, the file counts so many more ids as used, since a kill may come after a cue
-and before its save."""
-MOST_COPIES = 10
-"""Of the copies from before resets, the latest so many are kept, and the largest."""
 
 
 class Memory(Worker[None]):
@@ -43,9 +36,10 @@ class Memory(Worker[None]):
         super().__init__("memory", limit=1, grace=GRACE)
         self._path, self._check = Path(os.path.realpath(path)), check
         self._lock = filelock.FileLock(f"{self._path}.lock", blocking=False, thread_local=False)
-        self._catalogs: dict[str, Catalog] = {}
+        self._catalogs: Catalogs = {}
         self._in_use: frozenset[str] = frozenset()
-        self._copies: deque[tuple[Path, dict[str, Catalog]]] = deque()
+        self._copies = Copies(self._path)
+        self._to_copy: deque[tuple[Path, Catalogs]] = deque()
         self._changes = self._tried = 0
         """How many there have been, and how many there were before the latest attempt to save."""
         self._failure: str | None = None
@@ -109,9 +103,9 @@ class Memory(Worker[None]):
 
     def keep_copy(self, source: str, before: Catalog) -> Path:
         """Have the file copied, as it was before a source's reset. Returns where to."""
-        path = self._copy(f"{datetime.now():%Y%m%d-%H%M%S-%f}")
-        if len(self._copies) < MOST_COPIES:  # Only a failing disk lets so many wait.
-            self._copies.append((path, self._catalogs | {source: before}))
+        path = self._copies.new_path()
+        if len(self._to_copy) < MOST_COPIES:  # Only a failing disk lets so many wait.
+            self._to_copy.append((path, self._catalogs | {source: before}))
             self._change()
         return path
 
@@ -145,33 +139,16 @@ class Memory(Worker[None]):
     def _save(self) -> None:
         changes, in_use, catalogs = self._changes, self._in_use, self._catalogs.copy()
         try:
-            while self._copies:  # first, so that what a reset forgot is always in some file
-                write(*self._copies[0], like=self._path)
-                self._copies.popleft()
-                self._prune_copies()
-            write(
-                self._path, catalogs | {source: _reserving(catalogs[source]) for source in in_use}
-            )
+            while self._to_copy:  # first, so that what a reset forgot is always in some file
+                self._copies.add(*self._to_copy[0], catalogs)
+                self._to_copy.popleft()
+            # Until the last save, a kill may come after a cue and before its save.
+            reserved = {name: reserving(catalogs[name], catalogs[name]) for name in in_use}
+            write(self._path, catalogs | reserved)
+            self._copies.keep_ahead_of(catalogs)
             self._failure = None
         except OSError as error:
             self._failure = error.strerror or str(error)
             self._count("failed_saves")
             self._complaints.warn(f"cannot save to {self._path}: {self._failure}")
         self._tried = changes
-
-    def _copy(self, when: str) -> Path:
-        return self._path.with_name(f"{self._path.name}.before-reset-{when}")
-
-    def _prune_copies(self) -> None:
-        copies = sorted(self._path.parent.glob(glob.escape(self._copy("").name) + "*"))
-        largest = max(copies, key=lambda path: path.stat().st_size)
-        for path in set(copies[:-MOST_COPIES]) - {largest}:
-            path.unlink()
-
-
-def _reserving(catalog: Catalog) -> Catalog:
-    return replace(
-        catalog,
-        next_id=catalog.next_id + RESERVED_IDS,
-        next_section_id=catalog.next_section_id + RESERVED_IDS,
-    )

@@ -202,5 +202,28 @@ def test_many_resets_keep_few_copies_and_always_the_largest(path):
 
     asyncio.run(run())
     first, *others = sorted(path.parent.glob("*before-reset*"))
-    assert read(first) == read(VERSION_1)
+    assert [c.motives for c in read(first).values()] == [
+        c.motives for c in read(VERSION_1).values()
+    ]
     assert len(others) == memory.MOST_COPIES
+
+
+@pytest.mark.parametrize("later", [20, 5000])
+def test_a_copy_that_is_put_back_reuses_no_id_that_was_cued_since(path, later):
+    def after(ids):
+        return Catalog(next_id=ids, next_section_id=ids)
+
+    async def run():
+        async with Memory(path, check) as held:
+            copy = held.keep_copy("piano", CATALOG)
+            await held.save()
+            held.retain("piano", after(later))
+        return copy
+
+    copy = asyncio.run(run())
+    assert read(copy)["piano"].next_id >= later
+    keep(path, piano=after(2 * later), newcomer=after(later))
+    copy.replace(path)
+    piano, newcomer = restored(path).catalog(), restored(path, "newcomer").catalog()
+    assert [motive.name for motive in piano.motives] == ["é"]
+    assert min(piano.next_id, piano.next_section_id) >= 2 * later and newcomer.next_id >= later
