@@ -7,5 +7,6 @@ A note's way from port to topic:
 
 from motivic_stream.errors import MotivicError
 lazy from motivic_stream.client import subscribe  # most commands need neither asyncio nor MQTT
+lazy from motivic_stream.plugins.context import Context
 
-__all__ = ["MotivicError", "subscribe"]
+__all__ = ["Context", "MotivicError", "subscribe"]

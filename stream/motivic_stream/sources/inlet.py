@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from time import perf_counter
 
 from motivic_stream.midi.binding import Receiver
+from motivic_stream.midi.echoes import EchoFilter
 from motivic_stream.midi.seating import Seating
 from motivic_stream.sources.sink import Gate, Sink
 
@@ -48,14 +49,14 @@ class Inlet:
 
     def receiver(self, port: Hashable) -> Receiver:
         """For one opening of one port."""
-        stamper, dropped = Stamper(), self._sink.dropped
+        stamper, echoes, dropped = Stamper(), EchoFilter(), self._sink.dropped
         # Made now, since the loop may be reading the counts when the thread first adds to one.
         dropped.update(input_overflow=0)
 
         def receive(message: list[int], delta: float) -> None:
             now = perf_counter()
             t = stamper.stamp(delta, now)
-            if not self._gate.admits(message, now):
+            if echoes.is_echo(message, now) or not self._gate.admits(message, now):
                 return
             if len(self._waiting) >= MAX_WAITING:
                 dropped["input_overflow"] += 1

@@ -4,6 +4,7 @@ import math
 from time import perf_counter
 
 from motivic_stream.live.performer import Performer
+from motivic_stream.midi.echoes import EchoFilter
 from motivic_stream.mqtt.payloads import Heartbeat, Packet
 from motivic_stream.sources.inlet import CATCH_UP
 from motivic_stream.sources.sink import Gate
@@ -19,7 +20,7 @@ class Remote:
         self.name, self.performer = name, performer
         self.run: str | None = None
         self.heard = -math.inf
-        self._gate = Gate(max_rate, performer.dropped)
+        self._gate, self._echoes = Gate(max_rate, performer.dropped), EchoFilter()
         self._next, self._offset = 0, 0.0
         self._last: tuple[float, float] | None = None
         self._online = self._beats = False
@@ -42,7 +43,7 @@ class Remote:
         self._next += len(packet.messages)
         due = self._when_due(packet.messages[-1][0], now)
         for t, message in packet.messages:
-            if self._gate.admits(message, now):
+            if not self._echoes.is_echo(message, now) and self._gate.admits(message, now):
                 performer.feed(message, round(t + self._offset, 6), due)
 
     def beat(self, beat: Heartbeat) -> None:

@@ -1,52 +1,21 @@
 import asyncio
-import multiprocessing
-import textwrap
 
 import pytest
 
+from motivic.catalog import Catalog
 from motivic_stream import MotivicError
-from motivic_stream.outputs import plugins
-from motivic_stream.outputs.plugins import Plugin
+from motivic_stream.config import Config
+from motivic_stream.plugins import plugin as plugins
+from motivic_stream.plugins.actions import Actions
+from motivic_stream.plugins.plugin import Plugin
+from motivic_stream.state import Now
 from tests.servers import until
-from tests.stream.samples import boundary, note
-
-PRELUDE = """\
-import asyncio, os, sys, time
-from motivic import events
-def keep(value):
-    with open(__file__ + ".out", "a") as file:
-        print(value, file=file)
-"""
-
-
-class Script:
-    def __init__(self, path):
-        self.path, self._out = path, path.with_suffix(".py.out")
-
-    def __call__(self, code):
-        self.path.write_text(PRELUDE + textwrap.dedent(code))
-        self._out.touch()
-        return str(self.path)
-
-    @property
-    def kept(self):
-        return self._out.read_text().split()
-
-
-@pytest.fixture
-def script(tmp_path, monkeypatch):
-    # A loaded machine may take long to start a process.
-    for limit in ("LOADING_WAIT", "GRACE"):
-        monkeypatch.setattr(plugins, limit, 60)
-    yield Script(tmp_path / "listener.py")
-    for child in multiprocessing.active_children():
-        child.join(30)
-    assert not multiprocessing.active_children()
+from tests.stream.samples import boundary, key, motive, note
 
 
 def run(spec, said, then=None):
     async def main():
-        async with Plugin(spec) as plugin:
+        async with Plugin(spec, Actions(Config(), {}, {})) as plugin:
             plugin.send(said)
             if then:
                 await then(plugin)
@@ -170,3 +139,47 @@ def test_a_plugin_that_fails_while_loading_is_tried_again(script, caplog):
     """)
     run(spec, [], lambda plugin: until(lambda: plugin.send([note()]) or "well" in script.kept))
     assert "ConnectionError: the lamp is off" in caplog.text
+
+
+@pytest.mark.parametrize("others", ["rest=[]", "*rest", "**rest"])
+def test_a_plugin_that_asks_for_no_context_is_given_none(script, others):
+    spec = script(f"""
+        def on_start(event): keep("helper")
+        def on_event(event, {others}): keep(bool(rest))
+    """)
+    assert not run(spec, [note()]).dropped
+    assert script.kept == ["False"]
+
+
+@pytest.mark.parametrize("signature", ["()", "(context)", "(show: Context)"])
+@pytest.mark.parametrize("kind", ["def", "async def"])
+def test_hooks_run_before_the_first_event_and_after_the_last(script, kind, signature):
+    spec = script(f"""
+        {kind} on_start{signature}: keep("start")
+        def on_event(event): keep(event.pitch)
+        {kind} on_stop{signature}: keep("stop"); 1 / 0
+    """)
+    assert run(spec, [note(1), note(2)]).dropped == {"plugin_errors": 1}
+    assert script.kept == ["start", "1", "2", "stop"]
+
+
+def test_the_context_has_the_state_even_after_a_restart(script):
+    spec = script("""
+        def on_start(context): keep(f"start:{context.catalog.next_id}")
+        def on_event(event: events.Note, context):
+            if not event.pitch: os._exit(1)
+            keep((context.bpm, context.key.name, len(context.catalog.motives)))
+    """)
+
+    async def crash(plugin):
+        plugin.retain("piano", Catalog(next_id=5))
+        plugin.retain("piano", Now(bpm=90.0, key=key(0, 0, "major", "C")))
+        plugin.send([motive("discovered"), key(1, 7, "major", "G"), note()])
+        await until(lambda: len(script.kept) == 4)
+        plugin.send([note(0)])
+        await until(lambda: plugin.dropped["plugin_restarts"])
+        await until(lambda: len(script.kept) == 5)
+        plugin.send([note()])
+
+    run(spec, [], crash)
+    assert " ".join(script.kept) == "start:5 (90.0, 'G', 1) start:5 (90.0, 'C', 0)"

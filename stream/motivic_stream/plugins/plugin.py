@@ -9,20 +9,29 @@ import logging
 import multiprocessing
 import os
 import sys
+import threading
 import time
 from collections.abc import Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from importlib.machinery import ModuleSpec
 from multiprocessing.process import BaseProcess
 from typing import Any, Self
 
 import msgspec
+from msgspec.structs import replace
 
 from motivic import Event
+from motivic.catalog import Catalog
 from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
-from motivic_stream.outputs import plugin_host
-from motivic_stream.outputs.plugin_host import Handled, Loaded
 from motivic_stream.outputs.worker import POLL, Worker
+from motivic_stream.plugins.actions import Actions
+from motivic_stream.plugins.calls import Call
+from motivic_stream.plugins.child import Handled, Job, Loaded, serve
+from motivic_stream.plugins.host import FOR_CONTEXTS, End, News, Update
+from motivic_stream.plugins.loading import EVENT_TYPES, name_of
+from motivic_stream.state import Now, State
 
 log = logging.getLogger(__name__)
 
@@ -38,14 +47,16 @@ GRACE = 3.0
 FIRST_RESTART, SLOWEST_RESTART = 0.5, 30.0
 
 
-class Plugin(Worker[tuple[float, Event]]):
+class Plugin(Worker[Job]):
     """Runs `FILE.py`, `FILE.py:FUNCTION` or a `motivic.plugins` entry point, and keeps it alive."""
 
-    def __init__(self, spec: str) -> None:
+    def __init__(self, spec: str, actions: Actions) -> None:
         super().__init__("plugin", limit=QUEUE_LIMIT, grace=GRACE)
-        self._spec = spec
+        self._spec, self._actions = spec, actions
         self._loaded: Loaded | None = None
-        self._wanted = plugin_host.EVENT_TYPES
+        self._wanted: tuple[type[News], ...] = EVENT_TYPES + FOR_CONTEXTS
+        self._states: dict[str, Update] = {}
+        """Each source's whole state, for a process that starts afresh."""
         self._process: BaseProcess | None = None
         self._given_up = False
         # A spawned process first runs its parent's script, unless that is a module of this name.
@@ -76,11 +87,36 @@ class Plugin(Worker[tuple[float, Event]]):
         finally:
             self._give_up()
 
+    async def finish(self) -> None:
+        """Let a plugin that acts do its last, while there is still a broker to publish to."""
+        self._actions.end_playing()  # at once, since a second Ctrl-C would leave notes on
+        if End in self._wanted:
+            await self.__aexit__()
+
     def send(self, events: Sequence[Event]) -> None:
-        now = time.perf_counter()
         for event in events:
-            if type(event) in self._wanted:
-                self._put((now, event))
+            self._offer(event)
+
+    def retain(self, source: str, state: State) -> None:
+        if Update not in self._wanted:
+            return
+        if isinstance(state, Catalog):
+            sections = tuple([replace(section, notes=()) for section in state.sections])
+            self._update(source, catalog=replace(state, sections=sections))
+        elif isinstance(state, Now):
+            self._update(source, now=state)
+
+    async def remove_source(self, source: str) -> None:
+        self._states.pop(source, None)
+        self._offer(End(source))
+
+    def _update(self, source: str, **changed: Any) -> None:
+        self._states[source] = replace(self._states.get(source, Update(source)), **changed)
+        self._offer(Update(source, **changed))
+
+    def _offer(self, news: News) -> None:
+        if type(news) in self._wanted:
+            self._put((time.perf_counter(), news))
 
     def _work(self) -> None:
         pause = FIRST_RESTART
@@ -93,6 +129,7 @@ class Plugin(Worker[tuple[float, Event]]):
             except EOFError, OSError:
                 fault = "exited"
             self._kill()
+            self._stop_playing()  # its own children may keep the pipe of its calls open
             if fault is None or self._given_up:
                 return None
             self._loaded = self._loaded or Loaded(error=fault)
@@ -109,11 +146,12 @@ class Plugin(Worker[tuple[float, Event]]):
     def _run(self) -> str | None:
         """One life of the plugin's process. Returns what went wrong, if it is worth another."""
         context = multiprocessing.get_context("spawn")
-        child, theirs = context.Pipe()
+        (child, theirs), (calls, their_calls) = context.Pipe(), context.Pipe()
+        threading.Thread(target=self._answer_calls, args=[calls], daemon=True).start()
         with child:
-            with theirs:
-                arguments = self._spec, theirs, os.getpid()
-                process = context.Process(target=plugin_host.serve, args=arguments)
+            with theirs, their_calls:
+                arguments = self._spec, theirs, their_calls, os.getpid()
+                process = context.Process(target=serve, args=arguments)
                 process.start()
                 self._process = process
             if self._finished:
@@ -123,14 +161,16 @@ class Plugin(Worker[tuple[float, Event]]):
             if loaded.error:
                 return None if loaded.hopeless and first else f"did not load: {loaded.error}"
             self._wanted = loaded.wanted
+            if not first and Update in self._wanted and (states := list(self._states.values())):
+                self._deliver(child, [(0.0, state) for state in states])
             while not self._finished:
                 if batch := [job for job in self._take() if type(job[1]) in self._wanted]:
                     self._deliver(child, batch)
-            child.send_bytes(msgspec.msgpack.encode([]))
+            self._deliver(child, [])
             process.join(GRACE)
         return None
 
-    def _deliver(self, child: Any, batch: list[tuple[float, Event]]) -> None:
+    def _deliver(self, child: Any, batch: list[Job]) -> None:
         try:
             child.send_bytes(msgspec.msgpack.encode(batch))
             if not child.poll(SLOW):
@@ -148,6 +188,21 @@ class Plugin(Worker[tuple[float, Event]]):
         if not child.poll(HUNG):
             raise TimeoutError
         return child.recv()
+
+    def _answer_calls(self, calls: Any) -> None:
+        """For one life of the process. Its notes end with it, even between two events."""
+        decoder, name = msgspec.msgpack.Decoder(Call), name_of(self._spec)
+        with calls, suppress(EOFError, OSError, RuntimeError, CancelledError):  # or the loop's end
+            while True:
+                call = decoder.decode(calls.recv_bytes())
+                work = self._actions.carry_out(call, self, name)
+                done = asyncio.run_coroutine_threadsafe(work, self._loop)
+                calls.send(ValueError(str(error)) if (error := done.exception()) else done.result())
+        self._stop_playing()
+
+    def _stop_playing(self) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(self._actions.stop_playing, self)
 
     def _give_up(self) -> None:
         self._given_up = True
