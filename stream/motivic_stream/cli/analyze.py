@@ -3,6 +3,9 @@
 Prints a report of each file's motives and phrases, or with `--format jsonl` the very events that
 `replay` would publish. A file that cannot be read is named, the rest are analysed, and the exit
 status is 1.
+
+A take that was recorded with --record has the cues that it had live, with their ids and names,
+unless --afresh, --motive, --memory, --follow or settings of the analysis are given.
 """
 
 import glob
@@ -11,23 +14,30 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from contextlib import nullcontext
+from itertools import batched
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
-from motivic import Analyzer, Collector, Config, Event, follow
-from motivic_stream.cli import options
-from motivic_stream.config import typed_path
+from motivic import Analyzer, Collector, Event, follow
+from motivic_stream.cli import options, reading
+from motivic_stream.config import Config, typed_path
 from motivic_stream.errors import MotivicError
-from motivic_stream.midi.files import read_midi
+from motivic_stream.midi.files.timing import Timed
 from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.progress import Progress
 from motivic_stream.reports.saving import destinations, save
 from motivic_stream.reports.text import report
 from motivic_stream.state import new_run
+from motivic_stream.storage.memory_file import damaged, read_catalog
 from motivic_stream.storage.rehearsals import read_programme
+from motivic_stream.storage.review import Review
+from motivic_stream.storage.takes import Take
 from motivic_stream.storage.themes import Theme, read_theme
 from motivic_stream.text import legible
+lazy from motivic_stream.plugins.trial import Trial
 lazy from motivic_stream.reports.markers import with_markers
 lazy from motivic_stream.reports.picture import picture
 
@@ -57,15 +67,30 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--markers", type=typed_path, metavar="PATH", help="save a MIDI file with markers, likewise"
     )
-    add("--metre", action="store_true", help="trust the file's bar lines, and use beat")
+    reading.add_arguments(parser)
     add("--motive", action="append", metavar="[NAME=]FILE", help="know this tune by name")
+    add("--memory", type=typed_path, metavar="FILE", help="know its motives; it is never written")
+    add("--name", metavar="SOURCE", help="the source, in events and in the memory file")
+    add("--plugin", action="append", metavar="FILE", help="try a plugin; may be repeated")
     options.add_follow(parser)
     options.add_config(parser)
 
 
 def run(args: Namespace) -> int:
+    # A show's plugins and memory, which its configuration may name, are not for a report.
+    config = replace(options.configure(args), memory=args.memory)
+    with (
+        Trial(args.plugin, keep_stdout=args.format == "jsonl")
+        if args.plugin
+        else nullcontext() as trial
+    ):
+        return int(_analyse_all(args, config, trial) or bool(trial and trial.failed))
+
+
+def _analyse_all(args: Namespace, config: Config, trial: Trial | None) -> bool:
+    """Returns whether any file failed."""
     files = [path for matches in args.files for path in matches]
-    config, progress, failed = options.configure(args), Progress(len(files)), False
+    progress, failed = Progress(len(files)), False
     themes = [read_theme(*named, config) for named in config.named_motives.items()]
     programme = read_programme(config.follow)
     pictures = destinations(args.html, files, ".html")
@@ -77,12 +102,14 @@ def run(args: Namespace) -> int:
     for index, path in enumerate(files):
         kept: list[Event] = []
         try:
-            for share, said in _analyse(path, config, themes, programme, args.metre):
+            messages, take = reading.read(path, args, config)
+            analyzer = _analyzer(args.name or legible(path.stem), take, config, themes, programme)
+            for share, said in _analyse(analyzer, messages, trial):
                 if streams:
                     sys.stdout.buffer.write(encoder.encode_lines(said))
                 if reports:
                     kept += said
-                if not (streams and sys.stdout.isatty()):
+                if not (trial or (streams and sys.stdout.isatty())):
                     progress.show(index, path.name, share)
             if reports:
                 progress.clear()
@@ -97,7 +124,7 @@ def run(args: Namespace) -> int:
             log.error("%s", error)
             failed = True
     progress.clear()
-    return int(failed)
+    return failed
 
 
 def _matches(text: str) -> list[Path]:
@@ -107,22 +134,41 @@ def _matches(text: str) -> list[Path]:
     return sorted(map(Path, found)) or [path]
 
 
-def _analyse(
-    path: Path, config: Config, themes: list[Theme], programme: list[follow.Piece], metre: bool
-) -> Iterator[tuple[float, list[Event]]]:
-    """The file's events in batches, each with the share of the file that is done."""
-    messages = read_midi(path, metre=metre)
-    source, run = legible(path.stem), new_run()
-    analyzer = Analyzer(config, source=source, run=run, collector=Collector())
+def _analyzer(
+    source: str,
+    take: Take | None,
+    config: Config,
+    themes: list[Theme],
+    programme: list[follow.Piece],
+) -> Analyzer:
+    if take:
+        return Review(take, source=source, run=new_run())
+    analyzer = Analyzer(config, source=source, run=new_run(), collector=Collector())
+    if config.memory:
+        try:
+            analyzer.restore(read_catalog(config.memory, config.name, likely=source))
+        except ValueError as error:
+            raise damaged(config.memory, error) from None
     for theme in themes:
         theme.teach(analyzer)
     for followed in programme:
         analyzer.follow(followed)
-    feed = analyzer.feed
-    for start in range(0, len(messages), BATCH):
-        batch = messages[start : start + BATCH]
-        yield start / len(messages), [event for t, message in batch for event in feed(message, t)]
-    yield 1.0, analyzer.finish()
+    return analyzer
+
+
+def _analyse(
+    analyzer: Analyzer, messages: list[Timed], trial: Trial | None
+) -> Iterator[tuple[float, list[Event]]]:
+    """The events in batches, each with the share of the messages that is done."""
+    steps = trial.play(analyzer, messages) if trial else _play(analyzer, messages)
+    for number, batch in enumerate(batched(steps, BATCH, strict=False)):
+        yield number * BATCH / (len(messages) + 1), [event for said in batch for event in said]
+
+
+def _play(analyzer: Analyzer, messages: list[Timed]) -> Iterator[list[Event]]:
+    for t, message in messages:
+        yield analyzer.feed(message, t)
+    yield analyzer.finish()
 
 
 def _save(path: Path, piece: Piece, picture_path: Path | None, marked_path: Path | None) -> None:

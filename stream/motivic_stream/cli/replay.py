@@ -12,12 +12,12 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from motivic_stream.cli import options
+from motivic_stream.cli import options, reading
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
 from motivic_stream.live.hub import open_hub
-from motivic_stream.midi.files import read_midi
 from motivic_stream.sources.playback import play
+from motivic_stream.storage.takes import Take
 from motivic_stream.tasks import run_until_stopped
 from motivic_stream.text import legible
 
@@ -25,9 +25,7 @@ from motivic_stream.text import legible
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a MIDI file")
     add_speed(parser)
-    parser.add_argument(
-        "--metre", action="store_true", help="trust the file's bar lines, and use beat"
-    )
+    reading.add_arguments(parser)
     options.add_outputs(parser, name="the file's stem")
 
 
@@ -43,15 +41,19 @@ def add_speed(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     config = options.configure(args)
-    return perform(args, config, legible(args.file.stem), read_midi(args.file, metre=args.metre))
+    return perform(args, config, legible(args.file.stem), *reading.read(args.file, args, config))
 
 
 def perform(
-    args: Namespace, config: Config, name: str, messages: Iterable[tuple[float, Sequence[int]]]
+    args: Namespace,
+    config: Config,
+    name: str,
+    messages: Iterable[tuple[float, Sequence[int]]],
+    take: Take | None = None,
 ) -> int:
     async def work() -> None:
         async with open_hub(config, quiet=args.quiet, needs_broker=True) as hub:
-            await play(hub, config.name or name, messages, args.speed)
+            await play(hub, config.name or name, messages, args.speed, take)
         if not hub.mqtt.flushed:
             raise MotivicError(f"the end was not published: {hub.mqtt.broker} did not come back")
 

@@ -8,6 +8,7 @@ from time import perf_counter
 from motivic_stream.clock import StreamClock
 from motivic_stream.live.hub import Hub
 from motivic_stream.state import Input
+from motivic_stream.storage.takes import Take
 
 TURN_SECONDS = 0.005
 """How long playback may keep the loop to itself when it is behind."""
@@ -15,9 +16,14 @@ CONNECT_SECONDS = 5.0
 
 
 async def play(
-    hub: Hub, name: str, messages: Iterable[tuple[float, Sequence[int]]], speed: float
+    hub: Hub,
+    name: str,
+    messages: Iterable[tuple[float, Sequence[int]]],
+    speed: float,
+    take: Take | None = None,
 ) -> None:
-    performer = hub.add(name, StreamClock(speed), whole=True)
+    """Given their `take`, the cues are those that the messages had live."""
+    performer = hub.add(name, StreamClock(speed), whole=True, take=take)
     performer.expect(0.0)
     performer.set_input(Input(connected=True, name=name))
     publisher = hub.mqtt.publishers[name]

@@ -1,1 +1,1 @@
-"""What is kept in files: the catalog (`memory`), the playing (`recorder`) and named `themes`."""
+"""What is kept in files: the catalog (`memory`), takes (`recorder`, `review`) and `themes`."""

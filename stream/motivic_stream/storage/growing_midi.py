@@ -5,7 +5,6 @@ mido writes only whole files, which would cost more with every minute recorded.
 
 import io
 import os
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import mido
@@ -17,6 +16,8 @@ TICKS_PER_SECOND = 10_000
 EMPTY_TEXT = b"\x00\xff\x01\x00"
 TEXT, END_OF_TRACK = b"\x01", b"\x2f"
 """Types of meta event: one byte turns an empty text into the track's end, and back."""
+HEAD_BYTES = {SYSEX: 1, 0xFF: 2}
+"""By status, what comes before the length in those events that have one."""
 LENGTH_AT, TRACK_AT = 18, 22
 
 
@@ -25,7 +26,7 @@ class GrowingMidi:
 
     def __init__(self, path: Path, start: float) -> None:
         self.path, self.start = path, start
-        self._tick = 0
+        self._tick, self._unwritten = 0, bytearray()
         empty = io.BytesIO()
         # At the default tempo, a beat is half a second.
         mido.MidiFile(type=0, ticks_per_beat=TICKS_PER_SECOND // 2, tracks=[[]]).save(file=empty)
@@ -41,18 +42,26 @@ class GrowingMidi:
     def is_empty(self) -> bool:
         return self.size == self._empty_size
 
-    def append(self, messages: Iterable[tuple[float, Sequence[int]]]) -> None:
+    @property
+    def has_unwritten(self) -> bool:
+        return bool(self._unwritten)
+
+    def add(self, t: float, message: bytes) -> float:
+        """Take a message, or a meta event's status, type and data. Returns its time in the file."""
+        tick = max(self._tick, round((t - self.start) * TICKS_PER_SECOND))
+        # Past the track's end, a delta that looks like an end would pass for damage.
+        tick += b"\xff" + END_OF_TRACK in bytes(encode_variable_int(tick - self._tick))
+        self._unwritten += bytes(encode_variable_int(tick - self._tick))
+        if head := HEAD_BYTES.get(message[0]):
+            size = bytes(encode_variable_int(len(message) - head))
+            message = message[:head] + size + message[head:]
+        self._unwritten += message
+        self._tick = tick
+        return tick / TICKS_PER_SECOND
+
+    def write(self) -> None:
         """Write past the track's end, lengthen the track, and only then move its end."""
-        data = bytearray()
-        for t, message in messages:
-            tick = max(self._tick, round((t - self.start) * TICKS_PER_SECOND))
-            # Past the track's end, a delta that looks like an end would pass for damage.
-            tick += b"\xff" + END_OF_TRACK in bytes(encode_variable_int(tick - self._tick))
-            status, *rest = message
-            size = encode_variable_int(len(rest)) if status == SYSEX else ()
-            data += bytes([*encode_variable_int(tick - self._tick), status, *size, *rest])
-            self._tick = tick
-        data += EMPTY_TEXT
+        data, self._unwritten = self._unwritten + EMPTY_TEXT, bytearray()
         end = self.size
         self._write(end, data)
         os.fsync(self._file.fileno())

@@ -77,3 +77,16 @@ def damaged(path: Path, cause: object) -> MotivicError:
         f"{path} is damaged, or is not a memory file ({cause}); it is left as it is:"
         " move it away to start afresh"
     )
+
+
+def read_catalog(path: Path, source: str | None, likely: str) -> Catalog:
+    """That of the `source`; with none, that of the `likely` one, or else the file's only one."""
+    catalogs = read(path)
+    if source is None:
+        if not catalogs:
+            return Catalog()
+        source = next(iter(catalogs)) if len(catalogs) == 1 else likely
+    if source not in catalogs:
+        known = ", ".join(map(repr, sorted(catalogs))) or "none"
+        raise MotivicError(f"{path} has no source {source!r}; give --name (it has {known})")
+    return catalogs[source]

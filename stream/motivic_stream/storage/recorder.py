@@ -1,19 +1,26 @@
-"""Keeps what was played, in a series of Standard MIDI Files for each source."""
+"""Keeps what was played and what was cued, in a series of Standard MIDI Files for each source."""
 
 import logging
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Literal
+from typing import override
 
 from mido.messages.specs import SPEC_BY_STATUS
+from msgspec.structs import replace
 
+from motivic import Collector, Config, Event, events
+from motivic.analyzer import LIVE_SUMMARY
+from motivic.commands import Command
 from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi import codes
 from motivic_stream.outputs.worker import Worker
-from motivic_stream.storage.tape import Tape
+from motivic_stream.packed import pack
+from motivic_stream.storage.take_log import Cue, Cued, Found, Obeyed, analysis_settings
+from motivic_stream.storage.tape import Entry, Tape
 
 log = logging.getLogger(__name__)
 
@@ -22,15 +29,13 @@ WRITE_PAUSE = 0.5
 """Seconds between writes, and so the most that a kill can lose."""
 GRACE = 10.0
 
-type Entry = bytes | Literal["release", "end"]
-
 
 class Recorder(Worker[tuple[str, float, Entry]]):
     """Writes `<source>-<date>-<time>.mid` into a folder. Nothing is overwritten or deleted."""
 
-    def __init__(self, folder: str | Path) -> None:
+    def __init__(self, folder: str | Path, config: Config) -> None:
         super().__init__("recorder", limit=QUEUE_LIMIT, grace=GRACE)
-        self._folder = Path(folder)
+        self._folder, self._config = Path(folder), analysis_settings(config)
         if self._folder.is_file() or self._folder.suffix.lower() in (".mid", ".midi"):
             raise MotivicError(f"recordings go into a folder, and {folder} names a file")
         try:
@@ -60,12 +65,27 @@ class Recorder(Worker[tuple[str, float, Entry]]):
         if whole:
             self._put((source, t, bytes(message)))
 
+    def send(self, events: Sequence[Event]) -> None:
+        for event in events:
+            if isinstance(event, Cue):
+                self._put((event.source, event.t, Cued(event)))
+
+    def record_command(self, source: str, command: Command, t: float) -> None:
+        self._put((source, t, Obeyed(t, pack(replace(command, transaction=None)))))
+
+    def collector(self, source: str, *, whole: bool) -> Collector:
+        """One for the source's analyzer, which has the summary's motives recorded too."""
+        return _Witness(None if whole else LIVE_SUMMARY, partial(self._record_find, source))
+
     def release_all(self, source: str, t: float) -> None:
         """End the sounding notes in the recording too, as when the input is lost."""
         self._put((source, t, "release"))
 
     def end(self, source: str) -> None:
         self._put((source, 0.0, "end"))
+
+    def _record_find(self, source: str, found: Found) -> None:
+        self._put((source, found.event.t, found))
 
     def _work(self) -> None:
         while not self._finished:
@@ -76,24 +96,31 @@ class Recorder(Worker[tuple[str, float, Entry]]):
             tape.close()
 
     def _write(self, source: str, entries: list[tuple[float, Entry]]) -> None:
-        tape = self._tapes.setdefault(source, Tape(self._folder, source))
+        tape = self._tapes.setdefault(source, Tape(self._folder, source, self._config))
         try:
-            for t, entry in entries:
-                if isinstance(entry, bytes):
-                    self._failures.pop(source, None)
-                    tape.add(t, entry)
-                elif entry == "release":
-                    tape.release_all(t)
-                else:
-                    tape.end()
-            if entry == "end":
-                del self._tapes[source]
-            tape.write()
+            if any(isinstance(entry, bytes) for _, entry in entries):
+                self._failures.pop(source, None)
+            tape.write(entries)
         except OSError as error:
-            tape.close()
             self._failures[source] = error.strerror or str(error)
             self._count("unwritten", len(entries))
             self._complaints.warn(f"cannot record into {self._folder}: {error.strerror}")
+        if entries[-1][1] == "end":
+            del self._tapes[source]
+
+
+class _Witness(Collector):
+    def __init__(self, limit: int | None, record: Callable[[Found], None]) -> None:
+        super().__init__(limit)
+        self._record = record
+
+    @override
+    def add(self, event: Event) -> None:
+        super().add(event)
+        if type(event) is events.Forgotten or (
+            type(event) is events.Motive and event.phase in ("discovered", "completed")
+        ):
+            self._record(Found(event))
 
 
 def _source(job: tuple[str, float, Entry]) -> str:

@@ -2,17 +2,20 @@ import asyncio
 import errno
 import os
 import shutil
+from contextlib import AsyncExitStack
 from types import SimpleNamespace
 
 import mido
 import pytest
 
+from motivic import Config
 from motivic_stream import MotivicError
 from motivic_stream.midi.files import read_midi
 from motivic_stream.storage import recorder
 from motivic_stream.storage import tape as tapes
 from motivic_stream.storage.growing_midi import GrowingMidi
 from motivic_stream.storage.recorder import Recorder
+from motivic_stream.storage.take_log import LogWriter, Tally
 from tests.servers import until
 from tests.stream.samples import played
 
@@ -22,7 +25,7 @@ MPE = [b"\xb0\x65\x00", b"\xb0\x64\x06", b"\xb0\x06\x0f"]
 
 def record(folder, messages, source="piano"):
     async def run():
-        async with Recorder(folder) as tape:
+        async with Recorder(folder, Config()) as tape:
             for t, message in messages:
                 tape.record(source, message, t)
 
@@ -60,11 +63,9 @@ def test_a_long_file_ends_between_phrases(tmp_path, monkeypatch):
 
 def test_a_large_file_ends_even_with_no_pause(tmp_path, monkeypatch):
     monkeypatch.setattr(tapes, "FULL_SIZE", 100)
-    tape = tapes.Tape(tmp_path, "piano")
+    tape = tapes.Tape(tmp_path, "piano", Config())
     for second in range(40):
-        tape.add(second, ON)
-        tape.add(second + 0.5, OFF)
-        tape.write()
+        tape.write([(second, ON), (second + 0.5, OFF)])
     tape.close()
     assert len(takes(tmp_path)) > 3
     assert [message for take in takes(tmp_path) for _, message in take] == [ON, OFF] * 40
@@ -82,8 +83,11 @@ def test_a_kill_at_any_byte_leaves_a_file_with_all_earlier_notes(tmp_path):
             assert sum(not m.is_meta for m in mido.MidiFile(file.path)) == counts[-1]
 
     file._write = write_and_read
-    file.append([(0, ON), (1.6303, OFF)])
-    file.append([(2, ON), (3, OFF)])
+    [cues] = LogWriter().meta_events([Tally()])
+    for batch in ([(0, ON), (1.6303, OFF), (1.7, cues)], [(2, ON), (3, OFF)]):
+        for t, message in batch:
+            file.add(t, message)
+        file.write()
     file.close()
     assert counts == sorted(counts) and counts[-1] == 4
     kinds = [message.type for message in mido.MidiFile(file.path).tracks[0]]
@@ -92,7 +96,7 @@ def test_a_kill_at_any_byte_leaves_a_file_with_all_earlier_notes(tmp_path):
 
 def test_a_lost_input_ends_the_notes_in_the_recording(tmp_path):
     async def run():
-        async with Recorder(tmp_path) as tape:
+        async with Recorder(tmp_path, Config()) as tape:
             tape.record("piano", b"\x93\x3c\x50", 0)
             tape.release_all("piano", 1)
 
@@ -106,7 +110,7 @@ def test_recording_pauses_while_the_disk_is_unfit(tmp_path, monkeypatch, caplog,
         raise OSError(errno.ENOSPC, "No space left on device")
 
     async def run():
-        async with Recorder(tmp_path) as tape:
+        async with Recorder(tmp_path, Config()) as tape:
             tape.record("piano", ON, 0)
             await until(lambda: any(path.stat().st_size > 26 for path in tmp_path.iterdir()))
             await until(lambda: takes(tmp_path) == [[(0, ON)]])
@@ -130,7 +134,7 @@ def test_recording_pauses_while_the_disk_is_unfit(tmp_path, monkeypatch, caplog,
 def test_a_place_that_is_no_folder_is_refused(tmp_path, name):
     (tmp_path / "file").write_text("mine")
     with pytest.raises(MotivicError, match="into"):
-        Recorder(tmp_path / name)
+        Recorder(tmp_path / name, Config())
 
 
 def test_every_gesture_is_kept_and_those_before_the_first_note_too(tmp_path):
@@ -160,3 +164,23 @@ def test_an_end_that_could_not_be_written_is_an_error(tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
     with pytest.raises(MotivicError, match=r"not recorded.*free"):
         record(tmp_path, [(0, ON)])
+
+
+@pytest.mark.parametrize("lost", [False, True])
+def test_a_key_that_came_up_while_the_disk_was_full_is_not_struck_again(
+    tmp_path, monkeypatch, lost
+):
+    async def run():
+        tape = Recorder(tmp_path, Config())
+        tape.record("piano", ON, 0)
+        tape.release_all("piano", 1) if lost else tape.record("piano", OFF, 1)
+        tape.record("piano", PEDAL, 2)
+        async with AsyncExitStack() as stack:
+            with monkeypatch.context() as patch:
+                patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+                await stack.enter_async_context(tape)
+                await until(lambda: tape.dropped["recorder_unwritten"])
+            tape.record("piano", b"\x90\x43\x50", 9)
+
+    asyncio.run(run())
+    assert takes(tmp_path) == [[(0, PEDAL), (0, b"\x90\x43\x50")]]
