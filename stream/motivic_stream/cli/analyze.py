@@ -25,6 +25,7 @@ from motivic import Analyzer, Collector, Event, follow
 from motivic_stream.cli import options, reading
 from motivic_stream.config import Config, typed_path
 from motivic_stream.errors import MotivicError
+from motivic_stream.midi.files import read_named_midi
 from motivic_stream.midi.files.timing import Timed
 from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.progress import Progress
@@ -58,15 +59,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--format", choices=("text", "jsonl"), default="text", help="a report, or every event")
     add("--all", action="store_true", help="cut no list in the report short")
-    add(
-        "--html",
-        type=typed_path,
-        metavar="PATH",
-        help="save a picture of the piece: a file or a folder",
-    )
-    add(
-        "--markers", type=typed_path, metavar="PATH", help="save a MIDI file with markers, likewise"
-    )
+    add("--html", metavar="PATH", help="save a picture of the piece: a file or a folder")
+    add("--markers", metavar="PATH", help="save a MIDI file with markers, likewise")
     reading.add_arguments(parser)
     add("--motive", action="append", metavar="[NAME=]FILE", help="know this tune by name")
     add("--memory", type=typed_path, metavar="FILE", help="know its motives; it is never written")
@@ -102,7 +96,8 @@ def _analyse_all(args: Namespace, config: Config, trial: Trial | None) -> bool:
     for index, path in enumerate(files):
         kept: list[Event] = []
         try:
-            messages, take = reading.read(path, args, config)
+            take = reading.live_take(path, args, config)
+            messages, instruments = read_named_midi(path, metre=args.metre)
             analyzer = _analyzer(args.name or legible(path.stem), take, config, themes, programme)
             for share, said in _analyse(analyzer, messages, trial):
                 if streams:
@@ -113,7 +108,7 @@ def _analyse_all(args: Namespace, config: Config, trial: Trial | None) -> bool:
                     progress.show(index, path.name, share)
             if reports:
                 progress.clear()
-                piece = Piece(kept)
+                piece = Piece(kept, instruments)
                 if not streams:
                     print(
                         "\n" * bool(index) + report(piece, everything=args.all), end="", flush=True

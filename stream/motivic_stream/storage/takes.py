@@ -1,4 +1,4 @@
-"""Reads a file to analyse. If it is a take, its log is checked and put on the file's own clock."""
+"""Reads what happened live from a take's log, checks it, and puts it on the file's own clock."""
 
 import logging
 from collections.abc import Callable
@@ -54,15 +54,14 @@ class Take:
     commands: list[TimedCommand] = field(default_factory=list)
 
 
-def read_take(path: Path) -> tuple[list[Timed], Take | None]:
-    """The file's messages and, if it has a log that fits them, what happened live."""
+def read_take(path: Path) -> Take | None:
+    """None, with a warning, unless the file's log is sound and fits its notes."""
     try:
         entries = read_log(path)  # first, so that it is not ahead of a file that still grows
-        messages = read_midi(path)
-        return messages, _take(entries, messages) if entries else None
+        return _take(entries, read_midi(path)) if entries else None
     except ValueError as error:
         log.warning("%s is analysed afresh, since its live cues are unfit: %s", path, error)
-        return read_midi(path), None
+        return None
 
 
 def with_notes(

@@ -14,6 +14,7 @@ from motivic_stream import demo
 from motivic_stream.clock import StreamClock
 from motivic_stream.config import Config
 from motivic_stream.live.hub import open_hub
+from motivic_stream.midi.files import read_midi
 from motivic_stream.mqtt.settings import MqttSettings
 from motivic_stream.reports.picture import picture
 from motivic_stream.reports.piece import Piece
@@ -67,8 +68,8 @@ def record(mosquitto, tmp_path):
 
 
 def review(path):
-    messages, take = read_take(path)
-    analyzer = Review(take, source="", run="")
+    messages = read_midi(path)
+    analyzer = Review(read_take(path), source="", run="")
     return [event for t, m in messages for event in analyzer.feed(m, t)] + analyzer.finish()
 
 
@@ -125,7 +126,7 @@ def test_names_and_the_sensitivity_that_were_requested_are_there(record):
     assert {e.name for e in review(second) if e.type == "motive"} == {"Call"}
     assert 'Motive 1 "Call": 8 notes, heard 3 times' in report(Piece(review(first)))
     assert 'Motive 1 "Cry": 8 notes, heard 5 times' in report(Piece(review(second)))
-    assert read_take(second)[1].config.phrases.sensitivity == 1
+    assert read_take(second).config.phrases.sensitivity == 1
     assert "private" not in unpacked(mido.MidiFile(first))
 
 
@@ -153,8 +154,7 @@ def test_cues_that_do_not_fit_are_passed_over(record, caplog, monkeypatch, edit)
     else:
         monkeypatch.setattr(take_log, "MAX_LOG_BYTES", 1000)
     file.save(take)
-    messages, live = read_take(take)
-    assert len(messages) == len(played()) and live is None
+    assert read_take(take) is None
     assert "analysed afresh" in caplog.text
 
 
@@ -168,7 +168,7 @@ def test_no_value_in_the_log_breaks_or_stalls_a_report(record):
         holder[key] = rng.choice([0, -1, 1.001, 1e-12, 1e308, -1e308, 200, 10**18, [], None, ""])
         pack_into(file, "\n".join(map(json.dumps, entries)))
         file.save(take)
-        if read_take(take)[1]:
+        if read_take(take):
             piece = Piece(review(take))
             assert report(piece) and picture(piece)
             reviewed += 1
