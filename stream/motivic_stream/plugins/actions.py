@@ -32,6 +32,7 @@ class Actions(Output):
         self._port, self._clocks, self._publishers = config.midi_out, clocks, publishers
         self._outlet = Outlet(PORT_NAME, "the plugins' notes", config.input.backend)
         self._player = Player(self._outlet, self.dropped)
+        self._ended = False
         self._obey: dict[str, Obey] = {}
         self._stack, self._no_port = AsyncExitStack(), Complaints(log)
 
@@ -42,7 +43,7 @@ class Actions(Output):
 
     async def __aexit__(self, *error: object) -> None:
         async with self._stack:
-            self.end_playing()
+            self.end()
 
     def add_source(self, source: str, obey: Obey) -> None:
         self._obey[source] = obey
@@ -54,17 +55,17 @@ class Actions(Output):
         pass
 
     async def carry_out(self, call: Call, plugin: Hashable, name: str) -> float | None:
-        """For a plugin of this name. Once a source has ended, its calls do nothing."""
+        """For a plugin of this name. Once a source is removed, its calls do nothing."""
         if not (clock := self._clocks.get(call.source)):
             return None
         match call:
             case Time():
                 return clock.now()
-            case Play():
+            case Play() if not self._ended:
                 self._play(call, plugin, clock)
             case StopPlaying():
                 self._player.stop(plugin, call.source)
-            case Send():
+            case Send() if not self._ended:
                 await self._obey[call.source](call.command.unpack())
             case Publish():
                 self._publishers[call.source].send(topic_of(call, name), call.payload)
@@ -73,9 +74,10 @@ class Actions(Output):
     def stop_playing(self, plugin: Hashable) -> None:
         self._player.stop(plugin)
 
-    def end_playing(self) -> None:
-        """For every plugin, and for good."""
-        self._player.close()
+    def end(self) -> None:
+        """The sources have ended: no plugin plays or commands any more, but each may publish."""
+        self._ended = True
+        self._player.stop_all()
 
     def _play(self, call: Play, plugin: Hashable, clock: StreamClock) -> None:
         if self._port is None:

@@ -38,17 +38,14 @@ class Player:
         self._sounding: dict[Key, Note] = {}
         self._unended: set[Key] = set()
         """Keys that came up while the port was away."""
-        self._closed = False
 
     def play(self, plugin: Hashable, call: Play, wait: float, seconds: float) -> None:
         """After the `wait`, for so many `seconds`. Raises ValueError if too many notes wait."""
         if len(self._timers.get(plugin, ())) >= MOST_NOTES:
             raise ValueError(f"at most {MOST_NOTES:,} notes can wait to be played")
-        if not self._closed:
-            key = Key(call.channel - 1, call.pitch)
-            note = Note(plugin, call.source, key, call.velocity, seconds)
-            timer = asyncio.get_running_loop().call_later(wait, self._strike, note)
-            self._timers.setdefault(plugin, {})[note] = timer
+        note = Note(plugin, call.source, Key(call.channel - 1, call.pitch), call.velocity, seconds)
+        timer = asyncio.get_running_loop().call_later(wait, self._strike, note)
+        self._timers.setdefault(plugin, {})[note] = timer
 
     def stop(self, plugin: Hashable, source: str | None = None) -> None:
         """End or call off its notes for this source, or for all."""
@@ -56,9 +53,7 @@ class Player:
             if source in (None, note.source):
                 self._end(note)
 
-    def close(self) -> None:
-        """End every note, and play no more."""
-        self._closed = True
+    def stop_all(self) -> None:
         for plugin in self._timers:
             self.stop(plugin)
 

@@ -31,7 +31,7 @@ from motivic_stream.plugins.calls import Call
 from motivic_stream.plugins.child import Handled, Job, Loaded, serve
 from motivic_stream.plugins.host import FOR_CONTEXTS, End, News, Update
 from motivic_stream.plugins.loading import EVENT_TYPES, name_of
-from motivic_stream.state import Now, State
+from motivic_stream.state import Now, State, as_published
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +89,7 @@ class Plugin(Worker[Job]):
 
     async def finish(self) -> None:
         """Let a plugin that acts do its last, while there is still a broker to publish to."""
-        self._actions.end_playing()  # at once, since a second Ctrl-C would leave notes on
+        self._actions.end()  # at once, since a second Ctrl-C would leave notes on
         if End in self._wanted:
             await self.__aexit__()
 
@@ -101,8 +101,7 @@ class Plugin(Worker[Job]):
         if Update not in self._wanted:
             return
         if isinstance(state, Catalog):
-            sections = tuple([replace(section, notes=()) for section in state.sections])
-            self._update(source, catalog=replace(state, sections=sections))
+            self._update(source, catalog=as_published(state))
         elif isinstance(state, Now):
             self._update(source, now=state)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 
+import msgspec
 import pytest
 
 from motivic_stream.clock import StreamClock
@@ -10,6 +11,7 @@ from motivic_stream.live.hub import open_hub
 from motivic_stream.midi import echoes, outlet
 from motivic_stream.midi.echoes import EchoFilter, expect_echo
 from motivic_stream.midi.settings import InputSettings
+from motivic_stream.mqtt.payloads import REQUESTS
 from motivic_stream.mqtt.settings import MqttSettings
 from motivic_stream.plugins import plugin
 from motivic_stream.plugins.context import Context
@@ -53,6 +55,7 @@ def test_it_commands_and_publishes_from_the_start_to_the_end(
                     try: context.send(bad)
                     except ValueError as error: context.publish("refused", str(error))
         def on_stop(context):
+            context.send(commands.Reset())
             context.publish("the/end", {"names": [m.name for m in context.catalog.motives]})
     """)
     tune = write_midi(tmp_path / "tune.mid", played([0] * 500))
@@ -91,6 +94,15 @@ def test_each_source_has_a_context_of_its_own(perform, script):
 def test_an_unfit_call_is_refused_where_it_is_made(call):
     with pytest.raises((ValueError, TypeError)):
         eval(f"context.{call}", {"context": Context("piano", pytest.fail)})
+
+
+@pytest.mark.parametrize("kind", REQUESTS.values())
+def test_every_command_can_be_sent(kind):
+    values = {"id": 1, "name": "é", "into": None, "value": 0.5}
+    command = kind(**{f.name: values[f.name] for f in msgspec.structs.fields(kind) if f.required})
+    calls = []
+    Context("piano", calls.append).send(command)
+    assert [call.command.unpack() for call in calls] == [command]
 
 
 @pytest.mark.parametrize(("now", "due"), [(10.1, 10.5), (10.6, 11.0), (13.2, 13.5)])
@@ -156,9 +168,7 @@ def test_no_note_outlasts_its_plugin(perform, jack, tmp_path, monkeypatch, endin
         wait_for(lambda: synth.notes == ["903c50", "803c00"], "the note's end")
 
 
-def test_a_note_that_an_unplug_cut_off_is_ended_when_the_port_returns(
-    perform, jack, tmp_path, caplog
-):
+def test_a_note_that_an_unplug_cut_off_is_ended_when_the_port_returns(perform, jack, tmp_path):
     code = """
         def on_event(event: events.Note, context):
             context.play(0x3c, length=500) if event.pitch == 1 else context.stop_playing()

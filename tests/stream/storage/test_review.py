@@ -125,7 +125,8 @@ def test_names_and_the_sensitivity_that_were_requested_are_there(record):
     assert [e.name for e in review(first) if e.type == "motive"] == [None] * 3
     assert {e.name for e in review(second) if e.type == "motive"} == {"Call"}
     assert 'Motive 1 "Call": 8 notes, heard 3 times' in report(Piece(review(first)))
-    assert 'Motive 1 "Cry": 8 notes, heard 5 times' in report(Piece(review(second)))
+    assert 'Motive 1 "Cry": 8 notes' in report(Piece(review(second)))
+    assert review(second)[-1].motives[0].count == 5
     assert read_take(second).config.phrases.sensitivity == 1
     assert "private" not in unpacked(mido.MidiFile(first))
 
