@@ -1,7 +1,7 @@
 """Tells Motivic's own output from playing, when a thru port or a synthesizer sends it back.
 
 An echo is the very message that was sent a moment ago. A player may happen to play just that, so
-an input on which an output's latest notes did not come back is taken not to echo that output.
+an input on which an output's latest notes did not come back is taken not to echo its notes.
 """
 
 from collections import deque
@@ -64,7 +64,7 @@ class EchoFilter:
         for sent in map(list, list(_sent.values())):  # copies, since the loop may be adding
             recent = takewhile(lambda each: now - each.when < LONGEST_ECHO, sent)
             if matches := [each for each in recent if each.message == message]:
-                is_echo |= self._echoes(sent, now)
+                is_echo |= not is_a_note(message) or self._echoes(sent, now)
                 for each in matches:
                     each.echoed_at.add(self)
         return is_echo
