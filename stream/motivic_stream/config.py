@@ -34,6 +34,8 @@ class Config(motivic.Config, frozen=True):
     """Which cue goes out as which MIDI or OSC message."""
     plugins: tuple[str, ...] = ()
     """`FILE.py`, `FILE.py:FUNCTION` or an entry point's name."""
+    midi_out: str | None = None
+    """The MIDI output for the plugins' notes; "" makes a virtual one."""
     memory: Path | None = None
     """The file that keeps the catalog across restarts."""
     record: Path | None = None

@@ -69,11 +69,13 @@ SECTION_OPENING = 96
 """How many of each section's notes are published. All would be too much to keep sending."""
 
 
+def as_published(catalog: Catalog) -> Catalog:
+    sections = [replace(each, notes=each.notes[:SECTION_OPENING]) for each in catalog.sections]
+    return replace(catalog, sections=tuple(sections))
+
+
 def encode_state(state: State) -> bytes:
-    if isinstance(state, Catalog):
-        sections = [replace(each, notes=each.notes[:SECTION_OPENING]) for each in state.sections]
-        state = replace(state, sections=tuple(sections))
-    return msgspec.json.encode(state)
+    return msgspec.json.encode(as_published(state) if isinstance(state, Catalog) else state)
 
 
 def new_run() -> str:

@@ -96,6 +96,13 @@ def add_outputs(parser: ArgumentParser, name: str) -> None:
         help="pass events to FILE.py[:FUNCTION] or an installed plugin; may be repeated",
     )
     add(
+        "--midi-out",
+        nargs="?",
+        const="",
+        metavar="PORT",
+        help="where plugins play their notes (default: on a virtual port)",
+    )
+    add(
         "--monitor",
         nargs="?",
         const=True,
@@ -136,6 +143,7 @@ def configure(args: Namespace) -> Config:
         osc=tuple(dict.fromkeys([*config.osc, *(option("osc") or ())])),
         plugins=(*config.plugins, *(option("plugin") or ())),
         follow=tuple(dict.fromkeys([*config.follow, *(option("follow") or ())])),
+        midi_out=option("midi_out"),
         memory=option("memory"),
         record=option("record"),
         monitor=option("monitor"),

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from motivic.midi import NOTE_OFF, NOTE_ON
 from motivic_stream.demo.score import PIECE
-from motivic_stream.midi.codes import NOTE_OFF, NOTE_ON
 
 CROTCHET = 0.38
 """Seconds."""

@@ -22,11 +22,14 @@ from motivic_stream.state import new_run
 from motivic_stream.storage.memory import Memory
 from motivic_stream.storage.recorder import Recorder
 from motivic_stream.storage.rehearsals import read_programme
+from motivic_stream.storage.review import Review
+from motivic_stream.storage.takes import Take
 from motivic_stream.storage.themes import read_theme
 lazy from motivic_stream.monitor import Monitor
 lazy from motivic_stream.outputs.home_assistant import HomeAssistant
-lazy from motivic_stream.outputs.plugins import Plugin
 lazy from motivic_stream.outputs.terminal import TerminalView
+lazy from motivic_stream.plugins.actions import Actions
+lazy from motivic_stream.plugins.plugin import Plugin
 
 STATE_SECONDS = 1.0
 """How often health is measured, and a changed catalog published."""
@@ -37,9 +40,16 @@ class Hub:
         self.config = config
         self.mqtt = Mqtt(config, needs_broker=needs_broker)
         self.memory = Memory(config.memory, self._check) if config.memory else None
-        self.recorder = Recorder(config.record) if config.record else None
+        self.recorder = Recorder(config.record, config) if config.record else None
         storage: list[Output] = [each for each in (self.memory, self.recorder) if each]
-        self.outputs = [*storage, *_listeners(config), self.mqtt, *_views(config, quiet)]
+        self.plugins: list[Plugin] = []
+        self._clocks: dict[str, StreamClock] = {}
+        listeners = cue_outputs(config)
+        if config.plugins:
+            actions = Actions(config, self._clocks, self.mqtt.publishers)
+            self.plugins += [Plugin(spec, actions) for spec in config.plugins]
+            listeners += actions, *self.plugins
+        self.outputs = [*storage, *listeners, self.mqtt, *_views(config, quiet)]
         """In the order of opening: a bad option is refused before a broker is started, and no
         slow plugin holds up MQTT's last events."""
         self._themes = [read_theme(*named, config) for named in config.named_motives.items()]
@@ -52,11 +62,14 @@ class Hub:
         self._losses = Losses()
         self._fanout = Fanout(self.outputs)
 
-    def add(self, name: str, clock: StreamClock, *, whole: bool = False) -> Performer:
+    def add(
+        self, name: str, clock: StreamClock, *, whole: bool = False, take: Take | None = None
+    ) -> Performer:
         """Begin a source. Its summary covers recent music or, for a file, the `whole`."""
         if name in self.mqtt.publishers:
             raise MotivicError(f"two sources are called {name!r}")
-        new_analyzer = partial(self._new_analyzer, name, whole)
+        new_analyzer = partial(self._new_analyzer, name, whole, take=take)
+        self._clocks[name] = clock
         performer = Performer(name, new_analyzer, clock, self._fanout, self.recorder)
         control = Control(performer, self.memory)
         for output in self.outputs:
@@ -68,6 +81,7 @@ class Hub:
 
     async def remove(self, performer: Performer) -> None:
         self._end(performer)
+        del self._clocks[performer.name]
         for output in self.outputs:
             await output.remove_source(performer.name)
 
@@ -85,8 +99,14 @@ class Hub:
         """What is unfit is refused at the start, and not when its source comes."""
         self._new_analyzer("", False, catalog)
 
-    def _new_analyzer(self, name: str, whole: bool, catalog: Catalog | None) -> Analyzer:
+    def _new_analyzer(
+        self, name: str, whole: bool, catalog: Catalog | None, take: Take | None = None
+    ) -> Analyzer:
+        if take and not catalog:
+            return Review(take, source=name, run=new_run())
         collector = Collector() if whole else None
+        if self.recorder:
+            collector = self.recorder.collector(name, whole=whole)
         analyzer = Analyzer(self.config, source=name, run=new_run(), collector=collector)
         if self.memory and not catalog:
             catalog = self.memory.recall(name)
@@ -124,16 +144,11 @@ async def open_hub(config: Config, *, quiet: bool, needs_broker: bool) -> AsyncI
     async with AsyncExitStack() as stack:
         for output in hub.outputs:
             await stack.enter_async_context(output)
+        for plugin in hub.plugins:
+            stack.push_async_callback(plugin.finish)
         stack.callback(hub.finish)
         gc.freeze()  # the libraries stay for good, so no collection need pause to look at them
         yield hub
-
-
-def _listeners(config: Config) -> list[Output]:
-    outputs = cue_outputs(config)
-    if config.plugins:
-        outputs += map(Plugin, config.plugins)
-    return outputs
 
 
 def _views(config: Config, quiet: bool) -> list[Output]:

@@ -56,10 +56,11 @@ class Performer:
     def feed(self, message: Sequence[int], t: float, arrived: float) -> None:
         """Take a message with its time on the stream's clock, and its arrival on the machine's."""
         self.clock.set(t)
+        if self._recorder:  # a message may begin a new take, and the cues before it are the old's
+            self._analyse(self.analyzer.advance, t)
+            self._recorder.record(self.name, message, t)
         self._analyse(self.analyzer.feed, message, t)
         self.worst_delay = max(self.worst_delay, perf_counter() - arrived)
-        if self._recorder:
-            self._recorder.record(self.name, message, t)
 
     def set_input(self, state: Input) -> None:
         if state == self._input:
@@ -83,6 +84,8 @@ class Performer:
         now = self.clock.now()
         self._publish(self.analyzer.advance(now))  # first, in case the command is refused
         self._publish(self.analyzer.obey(command, now))
+        if self._recorder:
+            self._recorder.record_command(self.name, command, now)
         self.publish_catalog()
         self._publish_controls()
 

@@ -10,8 +10,7 @@ from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from time import perf_counter
 
-from motivic_stream.midi.codes import CONTROLLER, NOTE_OFF, NOTE_ON
-from motivic_stream.midi.seating import is_a_note
+from motivic.midi import CONTROLLER, NOTE_OFF, NOTE_ON, is_note_on
 
 LONGEST_ECHO = 0.25
 REMEMBERED = 512
@@ -64,14 +63,14 @@ class EchoFilter:
         for sent in map(list, list(_sent.values())):  # copies, since the loop may be adding
             recent = takewhile(lambda each: now - each.when < LONGEST_ECHO, sent)
             if matches := [each for each in recent if each.message == message]:
-                is_echo |= not is_a_note(message) or self._echoes(sent, now)
+                is_echo |= not is_note_on(message) or self._echoes(sent, now)
                 for each in matches:
                     each.echoed_at.add(self)
         return is_echo
 
     def _echoes(self, sent: list[Sent], now: float) -> bool:
         """Whether this input echoes that output, which it is taken to until there is evidence."""
-        notes = (each for each in sent if is_a_note(each.message))
+        notes = (each for each in sent if is_note_on(each.message))
         settled = (n for n in notes if self in n.echoed_at or now - n.when >= LONGEST_ECHO)
         echoed = [self in note.echoed_at for note in islice(settled, EVIDENCE)]
         return 2 * sum(echoed) >= len(echoed)

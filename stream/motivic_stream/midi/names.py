@@ -24,7 +24,7 @@ WINDOWS_NUMBERING = Numbering(r"(?:^|(?<=\())\d+- ", r" 0$|(?<!port) \d+$")
 """As in `2- Piano 0`, and `MIDIIN2 (2- Piano) 1`. The 1 of `loopMIDI Port 1` is its own."""
 NUMBERING = WINDOWS_NUMBERING if sys.platform == "win32" else ALSA_NUMBERING
 
-NOT_INSTRUMENTS = ("midi through", "motivic cues")
+NOT_INSTRUMENTS = ("midi through", "motivic cues", "motivic plugins")
 
 
 class Ambiguous(MotivicError):

@@ -5,6 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, closing
 
+from motivic.midi import CLOCK
 from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi.echoes import expect_echo
@@ -43,7 +44,10 @@ class Outlet:
         """False if there was no port to take it."""
         try:
             if self._connected:
-                expect_echo(message, self._name)
+                # A sequencer's ticks look just the same, and ours count for nothing once our Start
+                # has gone unheard.
+                if message[0] != CLOCK:
+                    expect_echo(message, self._name)
                 self._connected.send(message)
         except MotivicError as error:
             self._lose(error)

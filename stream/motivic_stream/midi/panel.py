@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable
 
+from motivic import midi
 from motivic.note import DRUM_CHANNEL
-from motivic_stream.midi import codes
 
 MOST_SETTINGS = 4096
 
@@ -17,20 +17,20 @@ class Panel:
         self._keys: dict[tuple[int, int], bytes] = {}
 
     def take(self, message: bytes) -> None:
-        if len(message) < 2 + (message[0] < codes.PROGRAM):
+        if len(message) < 2 + (message[0] < midi.PROGRAM):
             return
         status, number = message[:2]
         kind, channel = status & 0xF0, status & 0xF
-        if kind in (codes.NOTE_ON, codes.NOTE_OFF):
+        if kind in (midi.NOTE_ON, midi.NOTE_OFF):
             self._keys.pop((channel, number), None)
             # Many pads never send a note-off.
-            if kind == codes.NOTE_ON and message[2] and channel + 1 != DRUM_CHANNEL:
+            if kind == midi.NOTE_ON and message[2] and channel + 1 != DRUM_CHANNEL:
                 self._keys[channel, number] = message
-        elif kind == codes.SYSEX:
+        elif kind == midi.SYSEX:
             self._set(message, message)
-        elif kind in (codes.PROGRAM, codes.PRESSURE, codes.BEND):
+        elif kind in (midi.PROGRAM, midi.PRESSURE, midi.BEND):
             self._set(status, message)
-        elif kind == codes.CONTROLLER:
+        elif kind == midi.CONTROLLER:
             self._control(message)
 
     def messages(self) -> list[bytes]:
@@ -38,26 +38,26 @@ class Panel:
         return [m for group in self._settings.values() for m in group] + list(self._keys.values())
 
     def keys_up(self) -> list[bytes]:
-        return [bytes((codes.NOTE_OFF | channel, key, 0)) for channel, key in self._keys]
+        return [bytes((midi.NOTE_OFF | channel, key, 0)) for channel, key in self._keys]
 
     def pedals_up(self) -> list[bytes]:
         return [
             bytes((status, pedal, 0))
-            for status in range(codes.CONTROLLER, codes.CONTROLLER + 16)
-            for pedal in (codes.SUSTAIN, codes.SOSTENUTO)
+            for status in range(midi.CONTROLLER, midi.CONTROLLER + 16)
+            for pedal in (midi.SUSTAIN, midi.SOSTENUTO)
             if any(message[2] >= 64 for message in self._settings.get((status, pedal), ()))
         ]
 
     def _control(self, message: bytes) -> None:
         status, number = message[:2]
         selected = self._selected.setdefault(status, {})
-        if number in codes.PARAMETER_NUMBERS:
+        if number in midi.PARAMETER_NUMBERS:
             # Registered and other parameters have a pair of controllers each.
             pair = {n: m for n, m in selected.items() if n // 2 == number // 2}
             self._selected[status] = pair | {number: message}
-        elif number in codes.DATA_ENTRY:
+        elif number in (midi.DATA_ENTRY, midi.DATA_ENTRY_FINE):
             self._set((status, number, frozenset(selected.values())), *selected.values(), message)
-        elif number == codes.RESET_CONTROLLERS or number not in codes.CHANNEL_MODES:
+        elif number == midi.RESET_CONTROLLERS or number not in midi.CHANNEL_MODES:
             self._set((status, number), message)
         else:
             self._keys = {key: m for key, m in self._keys.items() if key[0] != status & 0xF}

@@ -3,16 +3,12 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
+from motivic import midi
 from motivic.note import DRUM_CHANNEL
-from motivic_stream.midi import codes
 from motivic_stream.midi.panel import Panel
 
 DRUMS = DRUM_CHANNEL - 1
 PITCHED = [channel for channel in range(16) if channel != DRUMS]
-
-
-def is_a_note(message: Sequence[int]) -> bool:
-    return message[0] & 0xF0 == codes.NOTE_ON and len(message) == 3 and message[2] > 0
 
 
 def on_channel(channel: int, message: Sequence[int]) -> bytes:
@@ -40,13 +36,13 @@ class Seating:
 
     def route(self, instrument: Hashable, message: Sequence[int]) -> list[Sequence[int]]:
         """What to hear for a live message. A pedal unit plays no note, and so is never moved."""
-        if message[0] >= codes.SYSEX or len(message) < 2:
+        if message[0] >= midi.SYSEX or len(message) < 2:
             return [message]
         key = instrument, (channel := message[0] & 0xF)
         panel = self._panels[key]
-        if message[0] >= codes.KEY_PRESSURE:
+        if message[0] >= midi.KEY_PRESSURE:
             panel.take(bytes(message))
-        if key not in self._seats and is_a_note(message) and self.seat(*key) != channel:
+        if key not in self._seats and midi.is_note_on(message) and self.seat(*key) != channel:
             return [*self._leave(panel, channel), *self._moved(key, *panel.messages(), message)]
         return self._moved(key, message) if self._seats.get(key, channel) != channel else [message]
 

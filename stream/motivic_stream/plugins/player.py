@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from motivic_stream.midi import codes
+from motivic import midi
 from motivic_stream.midi.outlet import Outlet
 from motivic_stream.plugins.calls import Play
 
@@ -62,12 +62,12 @@ class Player:
         for key in list(self._unended):
             self._release(key)
         for channel in range(16):
-            self._outlet.send((codes.CONTROLLER | channel, ALL_NOTES_OFF, 0))
+            self._outlet.send((midi.CONTROLLER | channel, ALL_NOTES_OFF, 0))
 
     def _strike(self, note: Note) -> None:
         if earlier := self._sounding.get(note.key):
             self._end(earlier)
-        if self._outlet.send((codes.NOTE_ON | note.key.channel, note.key.pitch, note.velocity)):
+        if self._outlet.send((midi.NOTE_ON | note.key.channel, note.key.pitch, note.velocity)):
             self._sounding[note.key] = note
             timer = asyncio.get_running_loop().call_later(note.seconds, self._end, note)
             self._timers[note.plugin][note] = timer
@@ -82,7 +82,7 @@ class Player:
             self._release(note.key)
 
     def _release(self, key: Key) -> None:
-        if self._outlet.send((codes.NOTE_OFF | key.channel, key.pitch, 0)):
+        if self._outlet.send((midi.NOTE_OFF | key.channel, key.pitch, 0)):
             self._unended.discard(key)
         else:
             self._unended.add(key)

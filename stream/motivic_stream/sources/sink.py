@@ -4,18 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Protocol
 
-from motivic_stream.midi import codes
+from motivic import midi
 from motivic_stream.mqtt.payloads import MAX_MESSAGE_BYTES
 from motivic_stream.state import Input
 
-UNUSED = frozenset([codes.TIME_CODE, codes.ACTIVE_SENSING, *range(0x80)])
+UNUSED = frozenset([midi.TIME_CODE, midi.ACTIVE_SENSING, *range(0x80)])
 VITAL_CONTROLLERS = frozenset(
     [
-        codes.SUSTAIN,
-        codes.SOSTENUTO,
-        *codes.DATA_ENTRY,
-        *codes.PARAMETER_NUMBERS,
-        *codes.CHANNEL_MODES,
+        midi.SUSTAIN,
+        midi.SOSTENUTO,
+        midi.DATA_ENTRY,
+        midi.DATA_ENTRY_FINE,
+        *midi.PARAMETER_NUMBERS,
+        *midi.CHANNEL_MODES,
     ]
 )
 """Pedals, MPE's configuration, and All Notes Off with its kin."""
@@ -48,8 +49,8 @@ class Gate:
         if now >= self._ends:
             self._ends, self._left = now + 1, {True: self._rate, False: self._rate}
         kind = message[0] & 0xF0
-        vital = kind in (codes.NOTE_OFF, codes.NOTE_ON) or (
-            kind == codes.CONTROLLER and len(message) > 1 and message[1] in VITAL_CONTROLLERS
+        vital = kind in (midi.NOTE_OFF, midi.NOTE_ON) or (
+            kind == midi.CONTROLLER and len(message) > 1 and message[1] in VITAL_CONTROLLERS
         )
         self._left[vital] -= 1
         if self._left[vital] < 0:

@@ -10,7 +10,7 @@ from pathlib import Path
 import mido
 from mido.midifiles.meta import encode_variable_int
 
-from motivic_stream.midi.codes import SYSEX
+from motivic.midi import SYSEX
 
 TICKS_PER_SECOND = 10_000
 EMPTY_TEXT = b"\x00\xff\x01\x00"

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from motivic.follow import Piece, Programme
+from motivic.midi import NOTE_ON
 from motivic_stream.errors import MotivicError
-from motivic_stream.midi.codes import NOTE_ON
 from motivic_stream.midi.files import read_marked_midi
 from motivic_stream.midi.files.names import decoded
 from motivic_stream.text import legible

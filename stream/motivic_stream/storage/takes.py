@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from motivic import Config, events
+from motivic import Config, events, midi
 from motivic.commands import Command
 from motivic_stream.midi.files import read_midi
 from motivic_stream.midi.files.timing import Timed
-from motivic_stream.midi.seating import is_a_note
 from motivic_stream.storage.growing_midi import TICKS_PER_SECOND
 from motivic_stream.storage.take_log import (
     Cue,
@@ -101,7 +100,7 @@ def _take(entries: list[LogEntry], messages: list[Timed]) -> Take:
 
 
 def _fits(tally: Tally, messages: list[Timed]) -> bool:
-    notes, own = ((t, message[1]) for t, message in messages if is_a_note(message)), Tally()
+    notes, own = ((t, message[1]) for t, message in messages if midi.is_note_on(message)), Tally()
     for onset, pitch in islice(notes, min(tally.notes, len(messages))):
         own = own.after(onset, pitch)
     same_notes = (own.notes, own.pitches) == (tally.notes, tally.pitches)

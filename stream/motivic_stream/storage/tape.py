@@ -14,11 +14,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from motivic import Config
+from motivic import Config, midi
 from motivic.commands import Sensitivity
 from motivic.phrases import PhraseSettings
 from motivic_stream.midi.panel import Panel
-from motivic_stream.midi.seating import is_a_note
 from motivic_stream.storage.growing_midi import GrowingMidi
 from motivic_stream.storage.take_log import (
     MAX_LOG_BYTES,
@@ -126,7 +125,7 @@ class Tape:
 
     def _put(self, file: GrowingMidi, t: float, message: bytes) -> None:
         onset = file.add(t, message)
-        if is_a_note(message):
+        if midi.is_note_on(message):
             self._tally = self._tally.after(onset, message[1])
 
     def _is_over(self, file: GrowingMidi, t: float) -> bool:

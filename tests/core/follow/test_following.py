@@ -82,7 +82,7 @@ def test_each_marker_fires_once_on_its_note_in_spite_of_slips(seed):
     fired = markers(heard(slips, piece(seed)))
     assert [marker.name for marker in fired] == names(seed)
     assert [marker.t for marker in fired[1:]] == pytest.approx(
-        [note[0] + 0.035 for note in notes[EVERY::EVERY]], abs=0.04
+        [note[0] + 0.015 for note in notes[EVERY::EVERY]], abs=0.04
     )
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from motivic.rhythm.clock import CLOCK, START
+from motivic.midi import CLOCK, START
 from motivic_stream.outputs.cues.beat_clock import BeatClock
 from motivic_stream.outputs.cues.settings import ClockSettings
 

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from motivic import Analyzer, events
-from motivic.rhythm.clock import CLOCK, START, STOP
+from motivic.midi import CLOCK, START, STOP
 from motivic_stream.outputs.cues.beat_clock import MOST_CHANGE, BeatClock
 from motivic_stream.outputs.cues.settings import ClockSettings
 from tests.stream.outputs.looper import clocked, songs

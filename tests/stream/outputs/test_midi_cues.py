@@ -5,7 +5,7 @@ import sys
 from contextlib import ExitStack, contextmanager
 from statistics import median
 
-from motivic_stream.outputs.cues import midi
+from motivic_stream.midi import outlet
 from motivic_stream.outputs.cues.board import CueBoard
 from motivic_stream.outputs.cues.midi import MidiOut
 from motivic_stream.outputs.cues.rules import CueRule
@@ -52,7 +52,7 @@ def test_a_virtual_port_gets_cues_and_is_left_with_no_note_on(jack, tmp_path, mo
             cues.send([motive("begun", salience=1)])
         await until(lambda: heard()[-2:] == ["90277f", "802700"])
 
-    monkeypatch.setattr(midi, "DRAIN", 1)
+    monkeypatch.setattr(outlet, "DRAIN", 1)
     with ExitStack() as stack:
         asyncio.run(run(stack))
 
@@ -67,7 +67,7 @@ def test_a_port_is_awaited_and_cleared_after_each_unplug(jack, tmp_path, caplog)
                     await until(lambda: heard() == ALL_OFF)
                     cues.send([motive("begun", salience=1)])
                     await until(lambda: heard() == [*ALL_OFF, "90277f"])
-                await until(lambda: not cues.connected)
+                await until(lambda: not cues._outlet._connected)
 
     asyncio.run(run())
     assert "waiting for the MIDI output 'desk'" in caplog.text

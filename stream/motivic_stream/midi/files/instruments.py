@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from motivic_stream.midi import codes
+from motivic import midi
 from motivic_stream.midi.files.tracks import Track
-from motivic_stream.midi.seating import Seating, is_a_note, on_channel
+from motivic_stream.midi.seating import Seating, on_channel
 
 
 def separated(tracks: list[Track]) -> list[Track]:
@@ -46,9 +46,9 @@ def first_programs(messages: Iterable[tuple[float, bytes]]) -> dict[int, int | N
     chosen: dict[int, int] = {}
     playing: dict[int, int | None] = {}
     for _, message in messages:
-        if message[0] & 0xF0 == codes.PROGRAM:
+        if message[0] & 0xF0 == midi.PROGRAM:
             chosen[message[0] & 0xF] = message[1]
-        elif message[0] & 0xF not in playing and is_a_note(message):
+        elif message[0] & 0xF not in playing and midi.is_note_on(message):
             playing[message[0] & 0xF] = chosen.get(message[0] & 0xF)
     return playing
 
@@ -56,7 +56,7 @@ def first_programs(messages: Iterable[tuple[float, bytes]]) -> dict[int, int | N
 def _reseated(track: Track, seats: dict[int, list[int]]) -> list[tuple[int, bytes]]:
     messages = []
     for tick, message in track.messages:
-        if message[0] >= codes.SYSEX:
+        if message[0] >= midi.SYSEX:
             messages.append((tick, message))
         else:
             channels = dict.fromkeys(seats.get(message[0] & 0xF, [message[0] & 0xF]))

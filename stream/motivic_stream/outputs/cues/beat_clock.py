@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from motivic import Event, events
-from motivic.rhythm.clock import CLOCK, CLOCKS_PER_CROTCHET, START, STOP
+from motivic.midi import CLOCK, CLOCKS_PER_CROTCHET, START, STOP
 from motivic_stream.outputs.cues.midi import Message
 from motivic_stream.outputs.cues.settings import ClockSettings
 

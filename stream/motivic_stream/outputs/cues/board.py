@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from motivic import Event, events
-from motivic_stream.midi.codes import CONTROLLER, NOTE_OFF, NOTE_ON, PROGRAM
+from motivic.midi import CONTROLLER, NOTE_OFF, NOTE_ON, PROGRAM
 from motivic_stream.outputs.cues.matcher import Firing, Matcher, Release
 from motivic_stream.outputs.cues.midi import Message
 from motivic_stream.outputs.cues.rules import CueRule
