@@ -204,7 +204,10 @@ class Recognition:
 def _may_be_decided(attempt: Attempt) -> bool:
     """Whether its next note could begin or complete it."""
     motive, heard = attempt.motive, attempt.alignment.latest.place + 2
-    return heard == len(motive) or (not attempt.begun and _is_far_enough(motive, heard))
+    if heard == len(motive):
+        return True
+    is_likely = attempt.alignment.evidence >= FAINT + attempt.doubt
+    return is_likely and not attempt.begun and _is_far_enough(motive, heard)
 
 
 def _is_far_enough(motive: Motive, heard: int) -> bool:

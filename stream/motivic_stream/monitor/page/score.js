@@ -7,10 +7,20 @@ export const MAX_CURVES = 8;
 const MAX_LIVE_ITEMS = 5000;
 const MAX_EARLIER = 16;
 const MAX_EXPECTED = 500;
+/** A cue may come so long before the event of its deciding note. */
+export const EARLY_SECONDS = 0.1;
 const DRAWN = "notes marks deltas spans beats markers sections keys chords".split(" ");
 
 const noteKey = (channel, onset, pitch) => `${channel} ${onset} ${pitch}`;
 const playerKey = ({ id, channel, line }) => `${id} ${channel} ${line}`;
+
+/** The shortest motive colours a note, so that a repeated section hides none inside it. */
+function colourBy(span, notes) {
+  for (const note of notes) {
+    span.notes.push(note);
+    if (!note.span || note.span.end - note.span.start >= span.end - span.start) note.span = span;
+  }
+}
 
 export class Score {
   notes = new Map();
@@ -26,6 +36,8 @@ export class Score {
   #names = new Names();
   #underWay = new Map();
   #tunes = new Map();
+  /** Occurrences that were cued on a note whose own event is still to come. */
+  #early = [];
   #serial = 0;
 
   add(event) {
@@ -133,6 +145,10 @@ export class Score {
     const times = { start: onset, next: Infinity, end: Infinity };
     const note = { ...times, channel, pitch, line, velocity, drum, span: null };
     this.notes.set(noteKey(channel, onset, pitch), note);
+    for (const { key, span } of this.#early) {
+      if (this.notes.get(key) === note) colourBy(span, [note]);
+    }
+    this.#early = this.#early.filter(({ onset: awaited }) => onset < awaited + EARLY_SECONDS);
     if (line !== 0) return;
     if (this.#tunes.has(channel)) this.#tunes.get(channel).next = onset;
     this.#tunes.set(channel, note);
@@ -156,17 +172,22 @@ export class Score {
 
   addOccurrence(channel, names, about) {
     if (!names.length) return null;
-    const notes = names.flatMap((name) => this.notes.get(noteKey(channel, ...name)) ?? []);
+    const notes = names.flatMap((name) => this.note(channel, name) ?? []);
     const start = names[0][0];
     const end = Math.max((about.expected?.at(-1) ?? names.at(-1))[0], start);
     const drum = notes.length > 0 && notes.every((note) => note.drum);
     this.rename("motive", about.id, about.name);
-    const span = this.#addSpan({ ...about, channel, start, end, notes, drum });
-    // The shortest motive colours a note, so that a repeated section hides none inside it.
-    for (const note of notes) {
-      if (!note.span || note.span.end - note.span.start >= end - start) note.span = span;
-    }
+    const span = this.#addSpan({ ...about, channel, start, end, notes: [], drum });
+    colourBy(span, notes);
+    const [onset, pitch] = names.at(-1);
+    const key = noteKey(channel, onset, pitch);
+    if (!this.notes.has(key)) this.#early = [...this.#early.slice(-MAX_EARLIER), { key, onset, span }];
     return span;
+  }
+
+  /** `name` is [onset, pitch]. */
+  note(channel, name) {
+    return this.notes.get(noteKey(channel, ...name));
   }
 
   #addCycle(event) {
