@@ -67,24 +67,36 @@ def sound_alike(piece, *times):
     return 2 * (a & b).total() > 0.85 * (a.total() + b.total())
 
 
+def rehearsed(folder):
+    return [label for label in read_set(folder / "labels.jsonl") if "rehearsal" in label]
+
+
+def score(folder):
+    """The share of markers that fire once and on time, as a mean over pieces."""
+    rows = []
+    for label in rehearsed(folder):
+        [piece] = read_programme([folder / label["rehearsal"]])
+        said, _ = follow(read_midi(folder / f"{label['id']}.mid"), piece)
+        rows.append([on_time(said, piece, label["downbeats"], seconds) for seconds in (0.1, 0.3)])
+    return dict(zip(("within 0.1 s", "within 0.3 s"), np.mean(rows, axis=0), strict=True))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds concerts/recitals/")
     folder, rng = parser.parse_args().data / "concerts" / "recitals", random.Random(0)
-    labels = [label for label in read_set(folder / "labels.jsonl") if "rehearsal" in label]
+    labels = rehearsed(folder)
     pieces = read_programme([folder / label["rehearsal"] for label in labels])
     rows, waits, false = [], [], 0
     for label, piece in zip(labels, pieces, strict=True):
         messages, bars = read_midi(folder / f"{label['id']}.mid"), label["downbeats"]
-        (said, cost), (_, baseline) = follow(messages, piece), follow(messages)
+        (_, cost), (_, baseline) = follow(messages, piece), follow(messages)
         among_all = follow(messages, *pieces)[0]
         others, waiting = follow(messages, *[other for other in pieces if other is not piece])
         false += sum(type(event) is events.Marker for event in others)
         waits += [recovery(messages, piece, bars, rng) for _ in range(SPLICES)]
         rows.append(
             {
-                "within 0.1 s": on_time(said, piece, bars, 0.1),
-                "within 0.3 s": on_time(said, piece, bars, 0.3),
                 "within 0.1 s, in a programme of them all": on_time(
                     [event for event in among_all if event.piece == piece.name], piece, bars, 0.1
                 ),
