@@ -55,30 +55,30 @@ class Analyzer:
         """All that was ignored or cut, by cause."""
         self._config = config or Config()
         self._collector = collector or Collector(LIVE_SUMMARY)
-        self._said: list[Event] = []
+        self._pending: list[Event] = []
         self._channels = Channels(self._config.notes)
         self._programme = Programme()
         self._forgotten: deque[Catalog] = deque(maxlen=UNDOABLE)
         self._last_kept_motive = self._last_kept_section = 0
         """Later ids are visitors'."""
         away = min(self._config.leave_after, self._config.idle_reset or math.inf)
-        self._presence = Presence(away, self._said.append)
+        self._presence = Presence(away, self._pending.append)
         self._begin()
 
     def _begin(self) -> None:
         config, self._seq = self._config, 0
-        self._library = Library(config.motives, self._said.append)
+        self._library = Library(config.motives, self._pending.append)
         self._repertoire = Repertoire(config.motives.frozen, keep=bool(config.idle_reset))
-        self._follower = Follower(self._programme, self._said.append)
+        self._follower = Follower(self._programme, self._pending.append)
         """Kept through an idle reset, which a long rest or a wait for the entry may bring."""
         self._cues = Cues(config.motives, self._library.is_muted, self.dropped)
-        self._clock = Clock(self._said.append)
-        stages, emit, system = self._new_stages(), self._said.append, self._clock.feed
+        self._clock = Clock(self._pending.append)
+        stages, emit, system = self._new_stages(), self._pending.append, self._clock.feed
         self._pipeline = Pipeline(config, stages, emit, self.dropped, system, self._channels)
 
     def _new_stages(self) -> Sequence[Stage]:
         """The stages, in the order that a moment passes through them."""
-        config, emit = self._config, self._said.append
+        config, emit = self._config, self._pending.append
         miner, form = Miner(config.miner, self.dropped), Form(self._repertoire, emit)
         self._rhythm = Rhythm(self._clock, emit)
         self._harmony = Harmony(self._library.cycle_ids, emit)
@@ -96,7 +96,7 @@ class Analyzer:
             self._motives,
             form,
             Levels(config.levels_rate, miner.memory, phrases.progress, emit),
-            Idle(config.idle_reset, partial(self._start_afresh, even_kept=False)),
+            Idle(config.idle_reset, partial(self._reset, even_kept=False)),
         )
 
     @property
@@ -167,20 +167,20 @@ class Analyzer:
         pipeline, keyboard = self._pipeline, self._pipeline.keyboard
         pipeline.finish()
         self._presence.leave(pipeline.now)
-        said = self._flush()
+        events = self._flush()
         summary = self._collector.summary(pipeline.now, keyboard.notes_read, keyboard.last_onset)
-        self._said.append(summary)
-        return said + self._flush()
+        self._pending.append(summary)
+        return events + self._flush()
 
     def restart(self, run: str) -> list[Event]:
         """After an exception, close the open cues, and go on as a new run with what was learnt."""
-        said = self._flush()
-        self._said += self._cues.closing(self._pipeline.now)
-        said += self._flush()
+        events = self._flush()
+        self._pending += self._cues.closing(self._pipeline.now)
+        events += self._flush()
         catalog, self.run = self.catalog(), run
         self._begin()
-        self._bring_back(catalog)
-        return said
+        self._add_missing(catalog)
+        return events
 
     def release_all(self, t: float) -> list[Event]:
         """End every sounding note, as when the input is lost."""
@@ -224,9 +224,9 @@ class Analyzer:
         if self._config.idle_reset:
             self._last_kept_motive = max([each.id for each in catalog.motives], default=0)
             self._last_kept_section = max([each.id for each in catalog.sections], default=0)
-        self._bring_back(catalog)
+        self._add_missing(catalog)
 
-    def _bring_back(self, catalog: Catalog) -> None:
+    def _add_missing(self, catalog: Catalog) -> None:
         self._library.restore(catalog, self._last_kept_motive)
         self._repertoire.restore(catalog.sections, catalog.next_section_id)
 
@@ -237,11 +237,11 @@ class Analyzer:
         config = self._config  # which is changed too, for the stages that a reset will make
         match command:
             case Reset():
-                self._start_afresh(even_kept=True)
+                self._reset(even_kept=True)
             case Undo():
                 if not self._forgotten:
                     raise ValueError("there is nothing to undo")
-                self._bring_back(lost := self._forgotten.pop())
+                self._add_missing(lost := self._forgotten.pop())
                 for motive in lost.motives:
                     self._motives.mark_in_past(self._library.by_id[motive.id])
             case Sensitivity(value=value):
@@ -253,7 +253,7 @@ class Analyzer:
         if before and (lost := before.without(self.catalog())).size:
             self._forgotten.append(lost)
 
-    def _start_afresh(self, *, even_kept: bool) -> None:
+    def _reset(self, *, even_kept: bool) -> None:
         self._pipeline.close()
         self._library.reset(self._pipeline.now, even_kept=even_kept)
         self._repertoire.reset(0 if even_kept else self._last_kept_section)
@@ -261,14 +261,14 @@ class Analyzer:
 
     def _flush(self) -> list[Event]:
         """The summary hears of everything. The cue policy comes last, on the way to listeners."""
-        told = []
-        for said in self._said:
-            self._collector.add(said)
-            if event := self._cues.admit(said):
+        published = []
+        for pending in self._pending:
+            self._collector.add(pending)
+            if event := self._cues.admit(pending):
                 force_setattr(event, "source", self.source)
                 force_setattr(event, "run", self.run)
                 force_setattr(event, "seq", self._seq)
                 self._seq += 1
-                told.append(event)
-        self._said.clear()
-        return told
+                published.append(event)
+        self._pending.clear()
+        return published

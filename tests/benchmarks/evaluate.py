@@ -75,10 +75,17 @@ def main():
     with ProcessPoolExecutor() as pool:
         jobs = [pool.submit(measure, args.data, *run[:2], args.human, run[2]) for run in runs]
         for (task, title, without), job in zip(runs, jobs, strict=True):
-            figures, heading = job.result(), f"  without {without}" if without else f"{task} {title}"
-            print(f"{heading:36}", *(f"{k} {value:.3f} " for k, value in figures.items()), flush=True)
+            figures, heading = (
+                job.result(),
+                f"  without {without}" if without else f"{task} {title}",
+            )
+            print(
+                f"{heading:36}", *(f"{k} {value:.3f} " for k, value in figures.items()), flush=True
+            )
             if args.human is None and not without:
-                faults += [f"{heading}: {each}" for each in shortfalls(figures, floors[task][title])]
+                faults += [
+                    f"{heading}: {each}" for each in shortfalls(figures, floors[task][title])
+                ]
     sys.exit("\n".join(faults) or None)
 
 

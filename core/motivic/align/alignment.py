@@ -2,6 +2,10 @@
 
 Each stroke extends the few best cells, which also stay as they are, since a better note for the
 same place may be yet to come. So a stroke costs the same however long the model is.
+
+Say the model is C E G C, a second apart, and D F# has been played. The alignment then holds one
+window for an A, from about 0.5 s to 2 s on, and one for the D after it, in case the A is left out.
+Any other note passes by at no cost. If both windows close empty, the alignment is over.
 """
 
 from collections.abc import Sequence
@@ -11,27 +15,39 @@ from math import inf
 from motivic.align.history import Heard, History
 from motivic.align.match import Match
 from motivic.align.model import Model
-from motivic.align.steps import EVIDENCE, JITTER, MISSING, NEAR, TICK, Cell, step
+from motivic.align.steps import (
+    EVIDENCE,
+    JITTER_SECONDS,
+    MISSING,
+    NEAR,
+    TINY_SECONDS,
+    Cell,
+    Penalty,
+    step,
+)
 
-EARLIEST, LATEST = 0.5, 2.0
-"""The shares of its due wait between which a note is looked for."""
+# A note is looked for between these shares of its due wait.
+EARLIEST_SHARE = 0.5
+LATEST_SHARE = 2.0
 MOST_MISSING = 2
-BEAM, BEAM_WIDTH = 3, 4.0
-"""The cells kept, and how much less evidence than the best of them they may have."""
-PATIENCE = 8.0
-"""How far the evidence may fall below its peak."""
-REACH = 1.5
-"""Where a whole model is sought, the evidence that is given up to come one place further."""
-NEW_TEMPO = 1.0, 0.4
-"""What a fermata or a sudden change of tempo costs, in evidence and in errors."""
+"""Notes in a row."""
 
+# The beam. Margins are in nats of evidence.
+BEAM_CELLS = 3
+BEAM_MARGIN = 4.0
+MOST_BELOW_PEAK = 8.0
+PROGRESS_BONUS = 1.5
+"""Where a whole model is sought, what it is worth to come one place further."""
+NEW_TEMPO = Penalty(1.0, 0.4)
+"""A fermata, or a sudden change of tempo."""
 
 type Window = tuple[float, float, Cell, int, int]
-"""From when and until when a cell would be taken on to a place, by a note near a pitch."""
+"""When it opens and closes, and the cell that a note would take on to this place and pitch. It is a
+plain tuple for speed, and is only ever unpacked by name."""
 
 
 class Alignment:
-    """Runs forwards or, with a `way` of -1, backwards in both the model and the music.
+    """Runs forwards or, with a `direction` of -1, backwards in both the model and the music.
 
     It seeks either the `whole` of a model, or just as much of it as agrees.
     """
@@ -44,27 +60,28 @@ class Alignment:
         *,
         variants: bool,
         whole: bool,
-        way: int = 1,
+        direction: int = 1,
     ) -> None:
         self.model, self.stop = model, len(model) if stop is None else stop
         """`stop` is the first place that is not to be reached."""
         self.best = self.latest = cell
         self.deadline = inf
         """When no note can extend it any longer. Backwards, times are negated."""
-        self._variants, self._whole, self._way = variants, whole, way
-        self._lead: Cell | None = None
+        self._variants, self._whole, self._direction = variants, whole, direction
+        self._backwards: Cell | None = None
+        """The earliest cell that `look_back` has found."""
         self._windows: list[Window] = []
-        self._wake = self._floor = 0.0
+        self._first_window = self._floor = 0.0
         self._expect([cell])
 
     @property
     def evidence(self) -> float:
-        return self.best.evidence + (self._lead.evidence if self._lead else 0.0)
+        return self.best.evidence + (self._backwards.evidence if self._backwards else 0.0)
 
     @property
     def start(self) -> float:
         """When the model began, or would have."""
-        cell = self._lead or _path(self.best)[-1]
+        cell = self._backwards or _path(self.best)[-1]
         return cell.heard.onset - (self.model.onsets[cell.place] - self.model.onsets[0]) * cell.pace
 
     def has(self, place: int, heard: Heard) -> bool:
@@ -82,8 +99,8 @@ class Alignment:
         cell, onsets = self.latest, self.model.onsets
         return cell.heard.onset + (onsets[place] - onsets[cell.place]) * cell.pace
 
-    def last_call(self, seconds: float) -> float:
-        """Just within so long of the best note, unless the next is not even due by then."""
+    def latest_cue_time(self, seconds: float) -> float:
+        """Just under so many seconds after the best note; never, if the next is due later."""
         best, onsets = self.best, self.model.onsets
         following = min(best.place + 1, len(onsets) - 1)
         wait = (onsets[following] - onsets[best.place]) * best.pace
@@ -91,8 +108,8 @@ class Alignment:
 
     def hear(self, stroke: Sequence[Heard]) -> bool:
         """Take the next stroke, and say whether one of its notes fitted."""
-        now = stroke[0].onset * self._way
-        if now < self._wake:
+        now = stroke[0].onset * self._direction
+        if now < self._first_window:
             return False
         found: dict[int, Cell] = {}
         for opens, closes, cell, place, pitch in self._windows:
@@ -105,40 +122,47 @@ class Alignment:
         if not found:
             return False
         self.latest = latest = max(found.values(), key=EVIDENCE)
-        further = (latest.place - self.best.place) * self._way
-        if latest.evidence + REACH * self._whole * further > self.best.evidence:
+        further = (latest.place - self.best.place) * self._direction
+        if latest.evidence + PROGRESS_BONUS * self._whole * further > self.best.evidence:
             self.best = latest
         waiting = {cell: None for _, closes, cell, _, _ in self._windows if now < closes}
         cells = [*found.values(), *waiting]
         cells.sort(key=EVIDENCE, reverse=True)
-        least = cells[0].evidence - BEAM_WIDTH
-        self._expect([latest, *[c for c in cells[:BEAM] if c.evidence > least and c is not latest]])
+        least = cells[0].evidence - BEAM_MARGIN
+        self._expect(
+            [latest, *[c for c in cells[:BEAM_CELLS] if c.evidence > least and c is not latest]]
+        )
         return True
 
     def follow(self, history: History) -> None:
         """Go on through strokes that have been played already."""
-        number = self.latest.heard.stroke + self._way
-        while (stroke := history.strokes.get(number)) and stroke[
-            0
-        ].onset * self._way < self.deadline:
+        number = self.latest.heard.stroke + self._direction
+        while stroke := history.strokes.get(number):
+            if stroke[0].onset * self._direction >= self.deadline:
+                break
             self.hear(stroke)
-            number += self._way
+            number += self._direction
 
     def look_back(self, history: History, first: int = 0) -> None:
         """Find the notes before the run that it began with, as far back as place `first`. Once."""
-        cell, first = None if self._lead else _path(self.best)[-1], max(0, first)
+        cell, first = None if self._backwards else _path(self.best)[-1], max(0, first)
         while cell:
             back = Alignment(
-                self.model, cell, first - 1, variants=self._variants, whole=self._whole, way=-1
+                self.model,
+                cell,
+                first - 1,
+                variants=self._variants,
+                whole=self._whole,
+                direction=-1,
             )
             back.follow(history)
-            self._lead = back.best
+            self._backwards = back.best
             short = self._whole and back.best.place > first
             cell = _across_a_break(self.model, back.best) if short else None
 
     def match(self, end: Cell | None = None) -> Match:
         """The notes up to this cell, or else the best."""
-        before, after = _path(self._lead), _path(end or self.best)[::-1]
+        before, after = _path(self._backwards), _path(end or self.best)[::-1]
         cells = before[:-1] + after
         steps = [*pairwise(before), *[(b, a) for a, b in pairwise(after)]]
         return Match(
@@ -150,29 +174,36 @@ class Alignment:
 
     def _expect(self, cells: list[Cell]) -> None:
         """Work out which notes would extend these cells, and when."""
-        way, onsets, pitches, stop = self._way, self.model.onsets, self.model.pitches, self.stop
+        direction, onsets, pitches, stop = (
+            self._direction,
+            self.model.onsets,
+            self.model.pitches,
+            self.stop,
+        )
         # Forwards, it must first earn the evidence that it spends on errors.
-        self._floor = floor = max(self.best.evidence - PATIENCE, 0.0 if way > 0 else -inf)
+        self._floor = floor = max(
+            self.best.evidence - MOST_BELOW_PEAK, 0.0 if direction > 0 else -inf
+        )
         self._cells = cells
         self._windows = windows = []
-        wake, deadline = inf, -inf
+        first_window, deadline = inf, -inf
         for cell in cells:
-            place, then = cell.place, cell.heard.onset * way - JITTER
-            pace, origin = cell.played / cell.written * way, onsets[place]
+            place, then = cell.place, cell.heard.onset * direction - JITTER_SECONDS
+            pace, origin = cell.played / cell.written * direction, onsets[place]
             may_skip = self._variants and (cell is cells[0] or cell is self.best)
-            missing = (cell.evidence - floor) // MISSING[0] if may_skip else 0
+            missing = (cell.evidence - floor) // MISSING.evidence if may_skip else 0
             for _ in range(1 + int(min(missing, MOST_MISSING))):
-                place += way
-                if (stop - place) * way <= 0:
+                place += direction
+                if (stop - place) * direction <= 0:
                     break
-                due = (onsets[place] - origin) * pace + JITTER
-                opens, closes = then + due * EARLIEST, then + due * LATEST
+                due = (onsets[place] - origin) * pace + JITTER_SECONDS
+                opens, closes = then + due * EARLIEST_SHARE, then + due * LATEST_SHARE
                 windows.append((opens, closes, cell, place, pitches[place] + cell.key))
-                if opens < wake:
-                    wake = opens
+                if opens < first_window:
+                    first_window = opens
                 if closes > deadline:
                     deadline = closes
-        self._wake, self.deadline = wake, deadline
+        self._first_window, self.deadline = first_window, deadline
 
 
 def _path(cell: Cell | None) -> list[Cell]:
@@ -188,8 +219,8 @@ def _across_a_break(model: Model, cell: Cell) -> Cell | None:
     place = cell.place - 1
     for heard in cell.heard.links:
         if heard.pitch == model.pitches[place] + cell.shift:
-            evidence, errors = cell.evidence - NEW_TEMPO[0], cell.errors + NEW_TEMPO[1]
-            played = cell.heard.onset - heard.onset + TICK
-            written = model.onsets[cell.place] - model.onsets[place] + TICK
+            evidence, errors = cell.evidence - NEW_TEMPO.evidence, cell.errors + NEW_TEMPO.errors
+            played = cell.heard.onset - heard.onset + TINY_SECONDS
+            written = model.onsets[cell.place] - model.onsets[place] + TINY_SECONDS
             return Cell(place, heard, evidence, errors, cell.shift, cell.key, played, written, cell)
     return None

@@ -7,15 +7,20 @@ from math import exp
 
 from motivic.note import Note
 
-SIZE = 4096
-"""Strokes kept."""
+MOST_STROKES = 4096
 RATE_SECONDS = 4.0
 """A pitch's rate is averaged over about this long."""
-LINKS, CANDIDATES, LONGEST_WAIT = 3, 16, 6.0
-"""A note is linked to so many of so many recent notes, within so many seconds."""
-LEAP_COST, TOUCH_COST, STROKE_COST, REST_COST, LINE_BONUS = 0.25, 0.04, 0.15, 2.0, 2.0
-"""What counts against a link: each semitone, each unit of velocity, each stroke in between, and
-silence for the whole wait. Being next in one line counts for it."""
+
+# Each note is linked to the few recent notes that it most likely follows in one voice.
+LINKS = 3
+LINK_CANDIDATES = 16
+LONGEST_LINK_SECONDS = 6.0
+COST_PER_SEMITONE = 0.25
+COST_PER_VELOCITY = 0.04
+COST_PER_STROKE = 0.15
+REST_COST = 2.0
+"""For silence during the whole wait."""
+SAME_LINE_BONUS = 2.0
 
 
 @dataclass(slots=True, eq=False)
@@ -52,23 +57,21 @@ class History:
         stroke, candidates = [], self._candidates
         for note in notes:
             onset, pitch = note.onset + note.roll, note.sound
-            rate, then = self._rates[pitch]
-            rate *= exp((then - onset) / RATE_SECONDS)
+            rate = self._rate(pitch, onset)
             self._rates[pitch] = rate + 1 / RATE_SECONDS, onset
             stroke.append(Heard(note, onset, pitch, self._count, rate, self._links(note)))
         self.strokes[self._count] = stroke
         self._count += 1
-        for heard in self.strokes.pop(self._count - SIZE, ()):
+        for heard in self.strokes.pop(self._count - MOST_STROKES, ()):
             heard.links = []  # or each note would keep all the earlier ones alive
         candidates += stroke
-        while len(candidates) > CANDIDATES:
-            candidates.remove(min(candidates[: CANDIDATES // 2], key=_lasts_until))
+        while len(candidates) > LINK_CANDIDATES:
+            candidates.remove(min(candidates[: LINK_CANDIDATES // 2], key=_lasts_until))
         return stroke
 
     def preview(self, note: Note, after: Heard) -> Heard:
         """A note whose stroke is still open, taken to go on in another note's voice."""
-        rate, then = self._rates[note.sound]
-        rate *= exp((then - note.onset) / RATE_SECONDS)
+        rate = self._rate(note.sound, note.onset)
         return Heard(note, note.onset, note.sound, self._count, rate, [after], after.in_tune)
 
     def between(self, start: float, end: float) -> Iterator[Heard]:
@@ -79,21 +82,25 @@ class History:
                 return
             yield from strokes[number]
 
+    def _rate(self, pitch: int, t: float) -> float:
+        rate, then = self._rates[pitch]
+        return rate * exp((then - t) / RATE_SECONDS)
+
     def _links(self, note: Note) -> list[Heard]:
         onset, pitch, velocity, line = note.onset + note.roll, note.sound, note.velocity, note.line
         costs: dict[Heard, float] = {}
         for heard in reversed(self._candidates):
-            if 0 < (wait := onset - heard.onset) < LONGEST_WAIT:
+            if 0 < (wait := onset - heard.onset) < LONGEST_LINK_SECONDS:
                 other = heard.note
                 cost = (
-                    LEAP_COST * abs(pitch - heard.pitch)
-                    + TOUCH_COST * abs(velocity - other.velocity)
-                    + STROKE_COST * (self._count - heard.stroke)
+                    COST_PER_SEMITONE * abs(pitch - heard.pitch)
+                    + COST_PER_VELOCITY * abs(velocity - other.velocity)
+                    + COST_PER_STROKE * (self._count - heard.stroke)
                 )
                 if other.key_up is not None and other.key_up < onset:
                     cost += REST_COST * (onset - other.key_up) / wait
                 if other.line == line and line is not None:
-                    cost -= LINE_BONUS / 2 if line else LINE_BONUS
+                    cost -= SAME_LINE_BONUS / 2 if line else SAME_LINE_BONUS
                     line = None
                 costs[heard] = cost
         return sorted(costs, key=costs.__getitem__)[:LINKS]
@@ -102,4 +109,6 @@ class History:
 def _lasts_until(heard: Heard) -> float:
     """A long note, or one of the melody, outlasts the quick ones that accompany it."""
     note = heard.note
-    return (heard.onset + LONGEST_WAIT if note.key_up is None else note.key_up) + (note.line == 0)
+    return (heard.onset + LONGEST_LINK_SECONDS if note.key_up is None else note.key_up) + (
+        note.line == 0
+    )

@@ -39,10 +39,6 @@ class Match:
         unreached = self.places[0] + size - 1 - self.places[-1]
         return max(0.0, 1 - (sum(self.errors[1:]) + unreached) / size)
 
-    def part(self, first: int, stop: int) -> Match:
-        lists = self.places, self.notes, self.gains, self.errors
-        return Match(*[items[first:stop] for items in lists])  # type: ignore[arg-type]
-
     def coincides(self, other: Match) -> bool:
         """Whether these are one occurrence: largely the same notes, or one doubling the other.
 

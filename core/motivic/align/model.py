@@ -10,11 +10,12 @@ from motivic.descriptions.dimensions import staff_steps
 INTERVAL_CHANCE = (0.1, 0.1, 0.14, 0.05, 0.04, 0.035, 0.01, 0.02, 0.01, 0.01, 0.01, 0.01, 0.015)
 """Of each size in semitones, in one direction, in any melody. Wider leaps count as an octave."""
 PAD_CHANCE = 0.2
-FIGURE_CHANCE, FIGURE_STEPS = 0.5, 8
-"""Of a step that only goes on with a scale, or with a figure from the last so many steps. This is
+FIGURE_CHANCE = 0.5
+"""Of a step that only goes on with a scale, or with a figure from the last `FIGURE_STEPS`. This is
 why a run or an Alberti bass is weak evidence, however long it is."""
-EVEN_CHANCE, UNEVEN_CHANCE = 0.75, 0.3
-"""Of a wait like the last one, and of a given other one."""
+FIGURE_STEPS = 8
+EVEN_WAIT_CHANCE = 0.75
+OTHER_WAIT_CHANCE = 0.3
 
 OUTLINE_NOTES = 5
 """Enough to make chance agreements few."""
@@ -22,15 +23,16 @@ TEMPO_RANGE = 2.2
 """Enough for augmentation and diminution."""
 
 SHORTER, EVEN, LONGER = range(3)
-UNEVEN, UNEVEN_SECONDS = 1.4, 0.03
-"""Two waits differ from this ratio on, once this is added to each: quick notes are less even."""
+UNEVEN_RATIO = 1.4
+UNEVEN_SLACK_SECONDS = 0.03
+"""Added to two waits before they are compared, since quick notes are less even."""
 SIZES = {semitones: 100 + staff_steps(semitones) for semitones in range(-127, 128)}
 """Intervals as sizes on the staff, which a move within the key keeps. Each fits a byte."""
 
 
 def rhythm(before: float, wait: float) -> int:
-    ratio = (wait + UNEVEN_SECONDS) / (before + UNEVEN_SECONDS)
-    return LONGER if ratio > UNEVEN else EVEN if ratio * UNEVEN > 1 else SHORTER
+    ratio = (wait + UNEVEN_SLACK_SECONDS) / (before + UNEVEN_SLACK_SECONDS)
+    return LONGER if ratio > UNEVEN_RATIO else EVEN if ratio * UNEVEN_RATIO > 1 else SHORTER
 
 
 def outline(pitches: Sequence[int], *, drum: bool) -> bytes:
@@ -64,7 +66,7 @@ class Model:
             if steps[-1] == steps[-2] or steps[-2:] in steps[-FIGURE_STEPS:-1]:
                 chance = FIGURE_CHANCE
             even = rhythm(onsets[-1] - onsets[-2], onset - onsets[-1]) == EVEN
-            chance *= EVEN_CHANCE if even else UNEVEN_CHANCE
+            chance *= EVEN_WAIT_CHANCE if even else OTHER_WAIT_CHANCE
         self.chances.append(chance)
         onsets.append(onset)
         self.pitches.append(pitch)

@@ -2,6 +2,9 @@
 
 Runs of notes are keyed by their steps, read backwards, and every ending of a key is entered too. So
 the search walks back along a note's links only for as long as some run could still fit.
+
+Say a model opens C E G. It is entered as "a third up, after a third up". When a B is played, the
+search follows its links: a G before it fits so far, and an E before that completes the run.
 """
 
 from collections import Counter
@@ -11,12 +14,13 @@ from typing import NamedTuple
 from motivic.align.history import Heard
 from motivic.align.model import EVEN, SIZES, Model, rhythm
 
-SHORTEST, LONGEST = 3, 9
-"""Notes in a run."""
+FEWEST_RUN_NOTES = 3
+MOST_RUN_NOTES = 9
 DETOURS = 2
 """A search may take a note's second-best link twice, or its third-best once."""
-TOLERANCE, MOST_KEYS = 1.2, 4
+RHYTHM_TOLERANCE = 1.2
 """A run is entered under each rhythm that it would have if a wait were off by this ratio."""
+MOST_KEYS_PER_RUN = 4
 
 
 class Coverage(NamedTuple):
@@ -41,9 +45,9 @@ class Openings[Owner]:
         self.remove(owner)
         self._keys[owner] = []
         for first in coverage.starts:
-            stops = range(first + SHORTEST, min(len(model), first + LONGEST) + 1)
-            telling = [s for s in stops if model.information(first, s) >= coverage.information]
-            for stop in telling[:1] or (stops[-1:] if first == 0 else ()):
+            stops = range(first + FEWEST_RUN_NOTES, min(len(model), first + MOST_RUN_NOTES) + 1)
+            informative = [s for s in stops if model.information(first, s) >= coverage.information]
+            for stop in informative[:1] or (stops[-1:] if first == 0 else ()):
                 for key in _keys(model, first, stop):
                     self._keys[owner].append(key)
                     self._runs.setdefault(key, []).append((owner, first))
@@ -86,7 +90,9 @@ def _keys(model: Model, first: int, stop: int) -> list[int]:
         timings = {EVEN}
         if k + 1 < stop:
             wait, later = onsets[k] - onsets[k - 1], onsets[k + 1] - onsets[k]
-            ratios = (1 / TOLERANCE, TOLERANCE) if len(keys) < MOST_KEYS else (1,)
+            ratios = (
+                (1 / RHYTHM_TOLERANCE, RHYTHM_TOLERANCE) if len(keys) < MOST_KEYS_PER_RUN else (1,)
+            )
             timings = {rhythm(wait, later * ratio) for ratio in ratios}
         keys = [key << 11 | size << 2 | timing for key in keys for timing in timings]
     return keys

@@ -10,24 +10,39 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf, log
 from operator import attrgetter
+from typing import NamedTuple
 
 from motivic.align.history import Heard
 from motivic.align.model import OUTLINE_NOTES, SIZES, Model
 
-SPREAD, JITTER = 0.14, 0.12
-"""A wait is usually off by this share of itself and `JITTER` seconds, and now and then by more."""
-PACE_MEMORY = 0.7
-"""How much of the earlier steps' weight in the tempo is left after each step."""
-ALTERED, OCTAVE, WRONG, MISSING = (1.3, 0.2), (3.0, 0.5), (4.0, 1.0), (3.0, 1.0)
-"""What a note costs, in evidence and in errors, if it is a semitone off as the key asks, in another
-octave, up to a tone off, or not there."""
+
+class Penalty(NamedTuple):
+    """What a flaw takes from the evidence, in nats, and adds to the count of errors."""
+
+    evidence: float
+    errors: float
+
+
+ALTERED = Penalty(1.3, 0.2)
+"""A semitone off, as another key would ask."""
+OTHER_OCTAVE = Penalty(3.0, 0.5)
+WRONG = Penalty(4.0, 1.0)
+"""Up to a tone off."""
+MISSING = Penalty(3.0, 1.0)
 NEAR = frozenset([-12, -2, -1, 0, 1, 2, 12])
 """The semitones by which a note may be off."""
-ADDED_COST, UNLINKED_COST = 0.8, 0.7
-"""For passing over notes of the same line, and for a note that seems to be in another voice."""
-TIMING_ERROR = 0.12
-"""The errors counted for each nat of mistiming beyond the first."""
-TICK = 0.001
+SKIPPING_COST = 0.8
+"""For passing over notes of the same line."""
+OTHER_VOICE_COST = 0.7
+
+# A wait is usually off by a share of itself and a fixed time, and now and then by much more.
+TIMING_SPREAD = 0.14
+JITTER_SECONDS = 0.12
+ERRORS_PER_NAT = 0.12
+"""Of mistiming, beyond the first nat."""
+TEMPO_MEMORY = 0.7
+"""How much of the earlier steps' weight in the tempo is left after each step."""
+TINY_SECONDS = 0.001
 """Keeps the ratio of two times finite."""
 
 EVIDENCE = attrgetter("evidence")
@@ -56,7 +71,7 @@ class Cell:
         return self.played / self.written
 
     @property
-    def is_sound(self) -> bool:
+    def is_accurate(self) -> bool:
         """Whether the step to it was about right."""
         return self.previous is None or self.errors < self.previous.errors + 0.5
 
@@ -64,12 +79,12 @@ class Cell:
 def take_run(model: Model, place: int, run: Sequence[Heard], *, variants: bool) -> Cell:
     """Take a run of notes for the model's from this place on, one for one."""
     steps = min(len(run), OUTLINE_NOTES) - 1
-    played = run[steps].onset - run[0].onset + TICK
-    written = model.onsets[place + steps] - model.onsets[place] + TICK
+    played = run[steps].onset - run[0].onset + TINY_SECONDS
+    written = model.onsets[place + steps] - model.onsets[place] + TINY_SECONDS
     shift = 0 if model.drum else run[0].pitch - model.pitches[place]
     cell = Cell(place, run[0], 0.0, 0.0, shift, shift, played, written, None)
     for heard in run[1:]:
-        cell = step(model, cell, cell.place + 1, heard, -inf, variants) or _instead(cell, heard)
+        cell = step(model, cell, cell.place + 1, heard, -inf, variants) or _substitute(cell, heard)
     return cell
 
 
@@ -87,7 +102,7 @@ def step(
     elif -2 < off < 2 and alike(heard.pitch - before.pitch, wanted - model.pitches[cell.place]):
         cost, errors = ALTERED
     elif variants and off in NEAR:
-        cost, errors = WRONG if -3 < off < 3 else OCTAVE
+        cost, errors = WRONG if -3 < off < 3 else OTHER_OCTAVE
     else:
         return None
     if place > cell.place:
@@ -95,23 +110,25 @@ def step(
     else:
         chance, linked = model.chances[place + 1], heard in before.links
     missing = abs(place - cell.place) - 1
-    evidence = cell.evidence - cost - MISSING[0] * missing - (0 if linked else UNLINKED_COST)
+    evidence = (
+        cell.evidence - cost - MISSING.evidence * missing - (0 if linked else OTHER_VOICE_COST)
+    )
     a, b = before.note, heard.note
     if a.line == b.line and a.line is not None and abs(a.index - b.index) > 1 + missing:
-        evidence -= ADDED_COST
+        evidence -= SKIPPING_COST
     if evidence - log(chance) <= least:  # even if it is dead on time
         return None
     played = abs(heard.onset - before.onset)
     written = abs(model.onsets[place] - model.onsets[cell.place])
-    due = written * cell.played / cell.written + JITTER
-    off_time = mistiming((played + JITTER) / due, SPREAD)
-    chance += 2.5 * SPREAD * due * heard.rate  # the width of that curve, by the pitch's rate
+    due = written * cell.played / cell.written + JITTER_SECONDS
+    off_time = mistiming((played + JITTER_SECONDS) / due, TIMING_SPREAD)
+    chance += 2.5 * TIMING_SPREAD * due * heard.rate  # the width of that curve, by the pitch's rate
     evidence -= log(chance) + off_time
     if evidence <= least:
         return None
-    errors += cell.errors + missing + (TIMING_ERROR * (off_time - 1) if off_time > 1 else 0)
-    played += cell.played * PACE_MEMORY + TICK
-    written += cell.written * PACE_MEMORY + TICK
+    errors += cell.errors + missing + (ERRORS_PER_NAT * (off_time - 1) if off_time > 1 else 0)
+    played += cell.played * TEMPO_MEMORY + TINY_SECONDS
+    written += cell.written * TEMPO_MEMORY + TINY_SECONDS
     key = shift if shift == cell.shift else cell.key
     return Cell(place, heard, evidence, errors, shift, key, played, written, cell)
 
@@ -122,9 +139,9 @@ def mistiming(ratio: float, spread: float) -> float:
     return 2 * log(1 + deviation * deviation / 3)
 
 
-def _instead(cell: Cell, heard: Heard) -> Cell:
+def _substitute(cell: Cell, heard: Heard) -> Cell:
     """The next place, with a note that is nothing like the model's."""
-    evidence, errors = cell.evidence - WRONG[0] / 2, cell.errors + WRONG[1]
+    evidence, errors = cell.evidence - WRONG.evidence / 2, cell.errors + WRONG.errors
     shift, key = cell.shift, cell.key
     return Cell(
         cell.place + 1, heard, evidence, errors, shift, key, cell.played, cell.written, cell

@@ -13,12 +13,12 @@ from motivic.motives.motive import Motive
 from motivic.motives.player import Ensemble
 from motivic.motives.variation import variation
 
-RECENT = 32
-"""Occurrences kept, so that none is counted again from another voice or channel."""
-DRIFT, DRIFT_SECONDS = 0.15, 0.05
-"""What is expected is told again once it is off by this share of the time left, and this long."""
-MOST_UPDATED = 32
-"""Notes in such an update."""
+RECENT_OCCURRENCES = 32
+"""Kept so that none is counted again from another voice or channel."""
+# A forecast is corrected once it is off by this share of the time left, plus this long.
+DRIFT_SHARE = 0.15
+DRIFT_SECONDS = 0.05
+MOST_CORRECTED_NOTES = 32
 
 
 @dataclass(slots=True, eq=False)
@@ -38,7 +38,7 @@ class Begun:
 class Announcer:
     def __init__(self, ensemble: Ensemble, library: Library, emit: events.Emit) -> None:
         self._ensemble, self._library, self._emit = ensemble, library, emit
-        self._recent: deque[tuple[Motive, Match]] = deque(maxlen=RECENT)
+        self._recent: deque[tuple[Motive, Match]] = deque(maxlen=RECENT_OCCURRENCES)
         self._open: list[Begun] = []
 
     def discover(self, motive: Motive, earlier: list[Match], match: Match, t: float) -> None:
@@ -48,7 +48,7 @@ class Announcer:
             if len(find.motive) < len(motive) and match.start <= find.start < find.end <= match.end:
                 self._library.nest(find.motive, motive)
         self._recent += [(motive, earlier[-1]), (motive, match)]
-        self._say("discovered", motive, match, self._line(motive, match), t, earlier=earlier)
+        self._announce("discovered", motive, match, self._line(motive, match), t, earlier=earlier)
 
     def begin(self, motive: Motive, alignment: Alignment, match: Match, t: float) -> Begun | None:
         if self._is_counted(motive, match) or self._is_doubled(motive, match):
@@ -59,16 +59,16 @@ class Announcer:
         line = self._line(motive, match)
         begun = Begun(motive, motive.main, match.channel, line, match.start, [])
         self._open.append(begun)
-        expected, lengths = _foresee(begun, alignment, len(motive))
-        self._say("begun", motive, match, begun.line, t, expected=expected, lengths=lengths)
+        expected, lengths = _forecast(begun, alignment, len(motive))
+        self._announce("begun", motive, match, begun.line, t, expected=expected, lengths=lengths)
         return begun
 
-    def go_on(self, begun: Begun, alignment: Alignment, t: float) -> None:
+    def correct_forecast(self, begun: Begun, alignment: Alignment, t: float) -> None:
         """Correct what is expected, if the player has bent the tempo."""
-        place = min(alignment.latest.place + MOST_UPDATED // 2, len(begun.motive) - 1)
+        place = min(alignment.latest.place + MOST_CORRECTED_NOTES // 2, len(begun.motive) - 1)
         due = alignment.due(place)
-        if abs(due - begun.onsets[place]) > DRIFT * (due - t) + DRIFT_SECONDS:
-            expected, lengths = _foresee(begun, alignment, MOST_UPDATED)
+        if abs(due - begun.onsets[place]) > DRIFT_SHARE * (due - t) + DRIFT_SECONDS:
+            expected, lengths = _forecast(begun, alignment, MOST_CORRECTED_NOTES)
             self._emit(
                 events.Expectation(
                     t=t,
@@ -92,13 +92,13 @@ class Announcer:
             self._recent.append((motive, match))
             motive.main.add(match)
             self._library.wake(motive)
-            self._say("completed", motive, match, line, t)
+            self._announce("completed", motive, match, line, t)
         for each in begun:
             self.abandon(each, match, t)
 
     def abandon(self, begun: Begun, match: Match, t: float) -> None:
         self._open.remove(begun)
-        self._say("abandoned", begun.motive, match, begun.line, t, main=begun.main)
+        self._announce("abandoned", begun.motive, match, begun.line, t, main=begun.main)
 
     def _is_counted(self, motive: Motive, match: Match) -> bool:
         main = motive.main
@@ -137,7 +137,7 @@ class Announcer:
         notes = self._ensemble.texture(match) if motive.section else match.notes
         return tuple([(heard.note.onset, heard.note.pitch) for heard in notes])
 
-    def _say(
+    def _announce(
         self,
         phase: events.Phase,
         motive: Motive,
@@ -182,7 +182,7 @@ def _passed_over(a: Heard, b: Heard) -> int:
     return max(0, b.note.index - a.note.index - 1) if same_line else 0
 
 
-def _foresee(
+def _forecast(
     begun: Begun, alignment: Alignment, most: int
 ) -> tuple[events.Occurrence, tuple[float, ...]]:
     """The next notes and their lengths, in the key and at the pace that they are being played."""

@@ -6,12 +6,16 @@ from typing import NamedTuple
 
 from motivic.align import Heard
 
-PEER, MOSTLY, WHOLLY = 0.7, 0.75, 0.9
-"""Motives within this ratio of sizes are peers. The others are shares of an occurrence."""
-CLEAR = 0.5
-"""The strength of a boundary that starts a theme."""
-BOUNDARY_WORTH, NOTE_TOLL = 5.0, 0.8
-"""In trimming: the nats that a sure boundary is worth, and that a note must earn to stay."""
+PEER_SIZE_RATIO = 0.7
+"""Motives whose sizes are within this ratio compete for the same notes."""
+# Shares of an occurrence.
+MOSTLY = 0.75
+WHOLLY = 0.9
+CLEAR_BOUNDARY = 0.5
+"""The strength from which a boundary starts a theme."""
+# In trimming, in nats: what a sure boundary is worth, and what a note must earn to stay.
+BOUNDARY_WORTH = 5.0
+NOTE_COST = 0.8
 
 
 class Candidate(NamedTuple):
@@ -29,7 +33,7 @@ def trim(
 
     There is a gain for each note, and a boundary before each note and after the last.
     """
-    total = list(accumulate(gain - NOTE_TOLL for gain in gains))
+    total = list(accumulate(gain - NOTE_COST for gain in gains))
     first = max(firsts, key=lambda i: BOUNDARY_WORTH * boundaries[i] - total[i])
     stops = range(max(stops.start, first + 3), max(stops.stop, first + 4))
     return first, max(stops, key=lambda i: BOUNDARY_WORTH * boundaries[i] + total[i - 1])

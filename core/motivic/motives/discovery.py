@@ -2,6 +2,9 @@
 
 It is dominant if its returns are too many, or too close, to be chance, and if no known motive
 accounts for them. It then takes the place of those that have only ever been heard within it.
+
+Say a tune returns once after 400 strokes, with 14 nats of evidence. Some return was to be expected
+among so many, which takes off log(400) = 6. The 8 that are left are enough for a theme.
 """
 
 from collections import Counter
@@ -19,15 +22,21 @@ from motivic.motives.player import Ensemble
 from motivic.motives.scan import scan
 from motivic.motives.settings import MotiveSettings
 
-SEARCHED = 2048
-"""About how many strokes a return could have been found among."""
-DOMINANCE, CELL_DOMINANCE = 4.0, 10.0
-"""The nats beyond chance that all the returns must give. The miner tries many more candidates."""
-OWN_EVIDENCE = 5.0
+SEARCHED_STROKES = 2048
+"""About how many a return could have been found among."""
+
+# The nats beyond chance that all the returns together must give.
+THEME_DOMINANCE = 4.0
+CELL_DOMINANCE = 10.0
+"""More, since the miner tries many more candidates."""
+LEAST_OWN_EVIDENCE = 5.0
 """What a motive that contains a known one must add to it."""
-LEAST_WORTH, LEAST_SIMILARITY = 1.2, 0.7
-SECTION_NOTES, SECTION_LIKENESS = 24, 0.65
-"""A motive this long is a section if this share of the notes around it returns with it."""
+LEAST_WORTH = 1.2
+LEAST_SIMILARITY = 0.7
+
+# A motive this long is a section if this share of the notes around it returns with it.
+SECTION_NOTES = 24
+SECTION_LIKENESS = 0.65
 
 
 class Discovery:
@@ -58,17 +67,19 @@ class Discovery:
                 matches.append(match)
             elif run is present:
                 return
-        if own_evidence(self._ensemble, first, matches[0]) < min(OWN_EVIDENCE, matches[0].evidence):
+        if own_evidence(self._ensemble, first, matches[0]) < min(
+            LEAST_OWN_EVIDENCE, matches[0].evidence
+        ):
             return
         if not candidate.complete:
             matches += scan(motive, matches, self._ensemble.players.values(), variants=variants)
         if returns := [match for match in matches if match.notes[0] is not first[0]]:
-            chance = log(min(SEARCHED, self._library.clock) / len(returns))
+            chance = log(min(SEARCHED_STROKES, self._library.clock) / len(returns))
             surprise = sum(map(motive.evidence, returns)) / len(returns) - chance
             novel = min(
                 len(returns), novelty(self._ensemble, [match.notes for match in matches], size)
             )
-            needed = CELL_DOMINANCE if candidate.complete else DOMINANCE
+            needed = CELL_DOMINANCE if candidate.complete else THEME_DOMINANCE
             if len(matches) > 1 and novel > 0 and novel * surprise >= needed:
                 self._admit(motive, sorted(matches[1:], key=lambda m: m.start), matches[0], t)
 

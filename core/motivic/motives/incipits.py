@@ -9,17 +9,20 @@ from dataclasses import dataclass
 
 from motivic.align import Alignment, Heard, Openings, take_run
 from motivic.align.openings import Coverage
-from motivic.motives.candidate import CLEAR, MOSTLY, PEER, Candidate
-from motivic.motives.motive import FAINT, LIKELY, LONGEST_THEME, is_alike
+from motivic.motives.candidate import CLEAR_BOUNDARY, MOSTLY, PEER_SIZE_RATIO, Candidate
+from motivic.motives.motive import LIKELY, LONGEST_THEME, WORTH_FOLLOWING, is_alike
 from motivic.motives.player import Player, Voice
 
-SHORTEST, LONGEST = 13, 17
-"""An incipit ends at the strongest boundary between these sizes."""
-LONG_NOTE = 1.5
+# An incipit ends at the strongest boundary between these sizes.
+FEWEST_NOTES = 13
+MOST_NOTES = 17
+LONG_NOTE_FACTOR = 1.5
 """One also starts after a wait of this many times its own average."""
-MOST_KEPT, MOST_FOLLOWED = 128, 12
-STARTS, INFORMATION = 2, 7.0
-"""How readily one is found: see `Coverage`."""
+MOST_KEPT = 128
+MOST_FOLLOWED = 12
+# How readily one is found: see `Coverage`.
+INDEXED_STARTS = 2
+INDEXED_INFORMATION = 7.0
 
 
 @dataclass(slots=True, eq=False)
@@ -53,34 +56,40 @@ class Incipits:
         for heard in [heard for heard in stroke if heard.in_tune]:
             for incipit, place, run in self._openings.ending_on(heard):
                 if not any(self._followed.get(alignment) is incipit for alignment in moved):
-                    moved += self._take_up(incipit, place, run)
-            if len(self._player.tune) > LONGEST + 1:
-                self._cut(self._player.tune)
+                    moved += self._start_following(incipit, place, run)
+            if len(self._player.tune) > MOST_NOTES + 1:
+                self._keep_incipit(self._player.tune)
 
-    def _cut(self, tune: Voice) -> None:
+    def _keep_incipit(self, tune: Voice) -> None:
         """Keep the incipit that is now long enough to be ended, unless it is a known theme."""
-        start, onsets = len(tune) - LONGEST - 1, tune.onsets
-        stop = max(range(start + SHORTEST, len(tune)), key=tune.boundary)
+        start, onsets = len(tune) - MOST_NOTES - 1, tune.onsets
+        stop = max(range(start + FEWEST_NOTES, len(tune)), key=tune.boundary)
         begins, ends = onsets[start], onsets[stop - 1]
-        after_long = begins - onsets[start - 1] > LONG_NOTE * (ends - begins) / (stop - start)
+        after_long = begins - onsets[start - 1] > LONG_NOTE_FACTOR * (ends - begins) / (
+            stop - start
+        )
         pitches = bytes(tune.pitches[start:stop])
-        if pitches in self._kept or not (after_long or tune.boundary(start) >= CLEAR):
+        if pitches in self._kept or not (after_long or tune.boundary(start) >= CLEAR_BOUNDARY):
             return
         if not any(
-            PEER * SHORTEST <= len(find.motive) <= LONGEST_THEME
+            PEER_SIZE_RATIO * FEWEST_NOTES <= len(find.motive) <= LONGEST_THEME
             and find.overlap(begins, ends) > MOSTLY * (ends - begins)
             for find in self._player.finds(begins, ends)
         ):
             self._kept[pitches] = incipit = Incipit(tune, start, stop)
-            self._openings.add(incipit, tune, Coverage(range(start, start + STARTS), INFORMATION))
+            self._openings.add(
+                incipit, tune, Coverage(range(start, start + INDEXED_STARTS), INDEXED_INFORMATION)
+            )
             if len(self._kept) > MOST_KEPT:
                 self._openings.remove(self._kept.pop(next(iter(self._kept))))
 
-    def _take_up(self, incipit: Incipit, place: int, run: tuple[Heard, ...]) -> list[Alignment]:
+    def _start_following(
+        self, incipit: Incipit, place: int, run: tuple[Heard, ...]
+    ) -> list[Alignment]:
         tune = incipit.tune
         if len(self._followed) < MOST_FOLLOWED and tune.keeps_pace(place, run):
             cell = take_run(tune, place, run, variants=self._variants)
-            if cell.evidence >= FAINT:
+            if cell.evidence >= WORTH_FOLLOWING:
                 alignment = Alignment(tune, cell, incipit.stop, variants=self._variants, whole=True)
                 self._followed[alignment] = incipit
                 return [alignment]

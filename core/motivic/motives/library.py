@@ -16,13 +16,15 @@ from motivic.commands import Merge, Mute, Name
 from motivic.motives.motive import Motive
 from motivic.motives.settings import MotiveSettings
 
-MOST_AWAKE, AWAKE_STROKES = 48, 1500
+MOST_AWAKE = 48
+AWAKE_STROKES = 1500
 """Time is counted in strokes, so that a night's silence is harmless."""
+DORMANT_EXTRA_EVIDENCE = 8.0
+
+# How readily each kind is found.
 NAMED = Coverage(starts=range(8), information=0)
 AWAKE = Coverage(starts=range(4), information=6)
 DORMANT = Coverage(starts=range(0, 8, 2), information=10)
-DORMANT_DOUBT = 8.0
-"""The further nats of evidence that a dormant motive needs."""
 
 
 class Library:
@@ -47,9 +49,9 @@ class Library:
         if self._awake and self.clock - next(iter(self._awake)).last_heard > AWAKE_STROKES:
             self._put_to_sleep()
 
-    def doubt(self, motive: Motive) -> float:
+    def extra_evidence(self, motive: Motive) -> float:
         """The nats of evidence that it needs beyond the usual."""
-        return 0.0 if motive in self._awake or motive.is_named else DORMANT_DOUBT
+        return 0.0 if motive in self._awake or motive.is_named else DORMANT_EXTRA_EVIDENCE
 
     def is_muted(self, id: int) -> bool:
         return id in self.by_id and self.by_id[id].muted
@@ -81,10 +83,10 @@ class Library:
             part.parent = whole.id
 
     def surplus(self, leaving: Sequence[Motive]) -> list[Motive]:
-        """Those with the weakest claims, which must go before another can be added."""
+        """Those that are worth least, which must go before another can be added."""
         unnamed = [m for m in self.by_id.values() if not (m.is_fixed or m in leaving)]
         excess = len(unnamed) + 1 - self._capacity
-        return sorted(unnamed, key=self._claim)[:excess] if excess > 0 else []
+        return sorted(unnamed, key=self._present_worth)[:excess] if excess > 0 else []
 
     def forget(self, motives: list[Motive], t: float, into: Motive | None = None) -> None:
         for motive in motives:
@@ -155,7 +157,7 @@ class Library:
                 self._index(motive)
         self._next_id = max(self._next_id, catalog.next_id)
 
-    def _claim(self, motive: Motive) -> float:
+    def _present_worth(self, motive: Motive) -> float:
         """Its worth, faded by disuse."""
         return motive.worth / math.sqrt(1 + (self.clock - motive.last_heard) / AWAKE_STROKES)
 

@@ -10,24 +10,31 @@ from motivic.events import Forgotten, Occurrence
 from motivic.note import DRUM_CHANNEL
 from motivic.pads import pad_of
 
-FEWEST_NOTES, LONGEST_THEME, MOST_NOTES = 3, 40, 512
-"""A motive that is longer than a theme is a passage."""
+# Sizes, in notes.
+FEWEST_NOTES = 3
+LONGEST_THEME = 40
+"""A longer motive is a passage."""
+MOST_NOTES = 512
 
-FAINT, LIKELY = 3.0, 7.0
-"""The evidence at which an alignment is worth following, and at which it is believed."""
-SIMILARITY, LOOSEST = 0.83, 0.65
+# Evidence, in nats.
+WORTH_FOLLOWING = 3.0
+LIKELY = 7.0
+OWN_KEY_BONUS = 1.0
+OTHER_TEMPO_COST = 1.5
+BOUNDARY_BONUS = 3.0
+
+USUAL_SIMILARITY = 0.83
 """How like its motive an occurrence must be. A theme gets 0.01 off for each nat to spare."""
-OWN_KEY, TEMPO_COST, BOUNDARY_GAIN = 1.0, 1.5, 3.0
-"""A motive tends to return in its own key, at its own tempo, and after a boundary."""
+LEAST_SIMILARITY = 0.65
 
-MOST_INFORMATION, MOST_SECONDS = 60.0, 6.0
-"""Beyond these, a longer motive is no more salient."""
-OPENING = 1.5
-"""What the music opens with, out of silence, is worth this many times more."""
-HALF_SALIENT = 8.0
-"""The worth at which salience is one half."""
-LEAST_BOUNDARY, LEAST_IN_TUNE = 0.15, 0.05
-"""What an occurrence still counts for in mid-phrase, and in the accompaniment."""
+# Salience grows with a motive's information and duration, up to these limits.
+MOST_INFORMATION = 60.0
+MOST_SECONDS = 6.0
+OPENING_FACTOR = 1.5
+"""For what the music opens with, out of silence."""
+HALF_SALIENT_WORTH = 8.0
+MID_PHRASE_PROMINENCE = 0.15
+ACCOMPANIMENT_PROMINENCE = 0.05
 
 
 class Motive(Entry):
@@ -82,21 +89,23 @@ class Motive(Entry):
 
     @property
     def salience(self) -> float:
-        return self.worth / (self.worth + HALF_SALIENT)
+        return self.worth / (self.worth + HALF_SALIENT_WORTH)
 
     def resume(self, count: int, salience: float) -> None:
         """Go on from an earlier run."""
         if count < 0 or not 0 <= salience <= 1:
             raise ValueError("a motive's count cannot be negative, and its salience is from 0 to 1")
         self.count = count
-        self._prominence = HALF_SALIENT * salience / max(1 - salience, 1e-4) / self.worth
+        self._prominence = HALF_SALIENT_WORTH * salience / max(1 - salience, 1e-4) / self.worth
 
     def add(self, match: Match) -> None:
         """Count an occurrence."""
         in_tune = sum([heard.in_tune for heard in match.notes]) / len(match.notes)
-        prominence = (LEAST_IN_TUNE + in_tune**2) * (LEAST_BOUNDARY + match.notes[0].boundary)
+        prominence = (ACCOMPANIMENT_PROMINENCE + in_tune**2) * (
+            MID_PHRASE_PROMINENCE + match.notes[0].boundary
+        )
         if not (self.count or match.notes[0].links):
-            self._weight *= OPENING
+            self._weight *= OPENING_FACTOR
         self.count += 1
         self._prominence += (prominence - self._prominence) / self.count
 
@@ -112,23 +121,23 @@ class Motive(Entry):
         boundary = match.notes[0].boundary - 0.25 if match.places[0] == 0 else 0.0
         return (
             match.evidence
-            + OWN_KEY * (match.notes[-1].note.pitch == pitch)
-            - TEMPO_COST * math.log(1 + (4 * pace) ** 2)
-            + BOUNDARY_GAIN * boundary
+            + OWN_KEY_BONUS * (match.notes[-1].note.pitch == pitch)
+            - OTHER_TEMPO_COST * math.log(1 + (4 * pace) ** 2)
+            + BOUNDARY_BONUS * boundary
         )
 
-    def is_played(self, match: Match, doubt: float = 0.0) -> bool:
-        """Whether this is an occurrence, given so many nats of doubt beforehand."""
+    def is_played(self, match: Match, extra_evidence: float = 0.0) -> bool:
+        """Whether this is an occurrence, if it needs so many nats beyond the usual."""
         similarity = match.similarity(len(self))
         if similarity > 0.97 and self.is_named:  # at any tempo and however plain
             return True
-        spare = self.evidence(match) - doubt - self.needed
+        spare = self.evidence(match) - extra_evidence - self.needed
         return is_alike(similarity, spare if len(self) <= LONGEST_THEME else min(spare, 0.0))
 
 
 def is_alike(similarity: float, spare: float) -> bool:
     """Whether a match will do that has so many nats of evidence beyond what it needs."""
-    return spare >= 0 and similarity >= max(LOOSEST, SIMILARITY - spare / 100)
+    return spare >= 0 and similarity >= max(LEAST_SIMILARITY, USUAL_SIMILARITY - spare / 100)
 
 
 def _check(notes: Occurrence, lengths: Sequence[float]) -> None:

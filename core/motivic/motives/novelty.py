@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from motivic.align import Heard, Match
 from motivic.align.match import TOGETHER
-from motivic.motives.candidate import MOSTLY, PEER, WHOLLY
+from motivic.motives.candidate import MOSTLY, PEER_SIZE_RATIO, WHOLLY
 from motivic.motives.motive import LONGEST_THEME, Motive
 from motivic.motives.player import Ensemble, Find
 
@@ -72,8 +72,8 @@ def _is_taken(run: list[Heard], size: int, finds: list[Find]) -> bool:
         by_motive.setdefault(find.motive, []).append(find)
     peers = []
     for motive, rounds in by_motive.items():
-        if PEER * (length := len(motive.notes)) <= size:
-            peers += rounds * (PEER * size <= length)
+        if PEER_SIZE_RATIO * (length := len(motive.notes)) <= size:
+            peers += rounds * (PEER_SIZE_RATIO * size <= length)
             enough = len(rounds) > 1 and size * MOSTLY <= len(rounds) * length
             if enough and _covered(run, rounds) >= WHOLLY:
                 return True

@@ -12,10 +12,13 @@ from motivic.moment import Moment
 from motivic.motives.motive import Motive
 from motivic.note import Note
 
-VOICE_NOTES, MOST_FINDS = 1536, 2048
+VOICE_NOTES = 1536
 """A voice keeps from this many notes to twice as many."""
-SOFTER, LEAP = 8, 7
-"""A note that carries the tune on is at most this much softer than the last, and this far away."""
+MOST_FINDS = 2048
+# A note that carries the tune on is at most this much softer than the last, and this far away.
+MOST_VELOCITY_DROP = 8
+WIDEST_LEAP = 7
+
 
 END, PITCH = attrgetter("end"), attrgetter("pitch")
 
@@ -95,10 +98,17 @@ class Player:
             return melody
         last, top = self.tune.heard[-1], max(stroke, key=PITCH)
         touch = last.note.velocity
-        near = abs(top.pitch - last.pitch) <= LEAP and top.note.velocity >= touch - SOFTER
+        near = (
+            abs(top.pitch - last.pitch) <= WIDEST_LEAP
+            and top.note.velocity >= touch - MOST_VELOCITY_DROP
+        )
         if near and last in top.links[:1]:
             return top
-        if melody and melody.pitch < last.pitch - 2 and melody.note.velocity <= touch - 2 * SOFTER:
+        if (
+            melody
+            and melody.pitch < last.pitch - 2
+            and melody.note.velocity <= touch - 2 * MOST_VELOCITY_DROP
+        ):
             return None if last.note.key_up is None and last in melody.links else melody
         return melody
 

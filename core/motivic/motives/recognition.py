@@ -19,20 +19,24 @@ from motivic.align.match import TOGETHER
 from motivic.events import LATEST_CUE
 from motivic.motives.announcer import Announcer, Begun
 from motivic.motives.library import Library
-from motivic.motives.motive import FAINT, LIKELY, Motive
+from motivic.motives.motive import LIKELY, WORTH_FOLLOWING, Motive
 from motivic.motives.player import Find, Player
 from motivic.note import Note
 
 MOST_ATTEMPTS = 24
 """Of one player at once, and for named motives four times as many."""
-BEGUN_SHARE, BEGUN_NOTES, BEGUN_SIMILARITY = 0.45, 16, 0.88
-"""A motive is begun once this share of its time, or this many notes, have gone by as they should.
-Many share their first few notes with other music."""
-EARLY, HALFWAY = 1.35, 0.55
-"""It needs this much more evidence until its next note would be past this share of its time."""
-CLOSER = 0.1
+
+# Many motives share their first notes with other music. So one is begun only when this share of its
+# time, or this many notes, have gone by as they should.
+BEGUN_SHARE = 0.45
+BEGUN_NOTES = 16
+BEGUN_SIMILARITY = 0.88
+EARLY_SHARE = 0.55
+EARLY_EVIDENCE_FACTOR = 1.35
+"""What it needs for as long as its next note lies within `EARLY_SHARE` of its time."""
+RIVAL_ERROR_MARGIN = 0.1
 """Of two motives that open alike, one with this many errors fewer is the one being played."""
-OVERDUE = 1.5
+OVERDUE_FACTOR = 1.5
 """A motive is over when its last note has not come in this many times the due wait."""
 
 
@@ -40,7 +44,7 @@ OVERDUE = 1.5
 class Attempt:
     motive: Motive
     alignment: Alignment
-    doubt: float
+    extra_evidence: float
     since: float = inf
     """When it began, once it is likely."""
     begun: Begun | None = None
@@ -81,7 +85,7 @@ class Recognition:
             for motive, place, run in self._library.openings.ending_on(heard):
                 last = place + len(run) - 1
                 if not any(a.motive is motive and a.alignment.has(last, heard) for a in moved):
-                    moved += self._take_up(motive, place, run)
+                    moved += self._start_attempt(motive, place, run)
         self._judge_all(moved, t)
         self.fire(t)
 
@@ -111,16 +115,16 @@ class Recognition:
                 motive = attempt.motive
                 yield Find(attempt.since, attempt.alignment.due(len(motive) - 1), motive)
 
-    def _take_up(self, motive: Motive, place: int, run: Sequence[Heard]) -> list[Attempt]:
+    def _start_attempt(self, motive: Motive, place: int, run: Sequence[Heard]) -> list[Attempt]:
         if len(self._attempts) >= MOST_ATTEMPTS * (4 if motive.is_named else 1):
             return []
         if not (motive.is_named or motive.model.keeps_pace(place, run)):
             return []
         cell = take_run(motive.model, place, run, variants=self._variants)
-        if cell.evidence < (0 if motive.is_named else min(FAINT, motive.needed / 2)):
+        if cell.evidence < (0 if motive.is_named else min(WORTH_FOLLOWING, motive.needed / 2)):
             return []
         alignment = Alignment(motive.model, cell, variants=self._variants, whole=True)
-        attempt = Attempt(motive, alignment, self._library.doubt(motive))
+        attempt = Attempt(motive, alignment, self._library.extra_evidence(motive))
         self._attempts[attempt] = None
         return [attempt]
 
@@ -139,27 +143,32 @@ class Recognition:
         """Act on the note that has just been found."""
         motive, alignment = attempt.motive, attempt.alignment
         latest, last = alignment.latest, len(motive) - 1
-        if alignment.evidence < FAINT + attempt.doubt / 2 and latest.place < last:
+        if (
+            alignment.evidence < WORTH_FOLLOWING + attempt.extra_evidence / 2
+            and latest.place < last
+        ):
             return
         alignment.look_back(self._player.history)
-        if latest.place == last and latest.is_sound and self._complete(attempt, t):
+        if latest.place == last and latest.is_accurate and self._complete(attempt, t):
             return
-        if attempt.since == inf and alignment.evidence >= LIKELY + attempt.doubt:
+        if attempt.since == inf and alignment.evidence >= LIKELY + attempt.extra_evidence:
             attempt.since = alignment.start
         onset = latest.heard.onset
-        wait = OVERDUE * (alignment.due(last) - onset if latest.place < last else latest.played)
-        attempt.overdue = min(onset + wait, alignment.last_call(LATEST_CUE))
+        wait = OVERDUE_FACTOR * (
+            alignment.due(last) - onset if latest.place < last else latest.played
+        )
+        attempt.overdue = min(onset + wait, alignment.latest_cue_time(LATEST_CUE))
         if latest is not alignment.best or latest.place == last:
             return
         if attempt.begun:
-            self._announcer.go_on(attempt.begun, alignment, t)
-        elif (match := _convincing(attempt)) and not self._is_outdone(attempt, match):
+            self._announcer.correct_forecast(attempt.begun, alignment, t)
+        elif (match := _convincing(attempt)) and not self._has_better_rival(attempt, match):
             attempt.begun = self._announcer.begin(motive, alignment, match, t)
 
-    def _is_outdone(self, attempt: Attempt, match: Match) -> bool:
+    def _has_better_rival(self, attempt: Attempt, match: Match) -> bool:
         """Whether these notes have been announced, or are more like another motive's opening."""
-        motive, errors = attempt.motive, sum(match.errors) - CLOSER
-        abreast = [
+        motive, errors = attempt.motive, sum(match.errors) - RIVAL_ERROR_MARGIN
+        competitors = [
             other.alignment.match()
             for other in self._attempts
             if other.alignment.best.heard.stroke == match.notes[-1].stroke
@@ -168,7 +177,7 @@ class Recognition:
         ]
         return any(rival.begun for rival in self._rivals(attempt, match)) or any(
             abs(other.start - match.start) < TOGETHER and sum(other.errors) < errors
-            for other in abreast
+            for other in competitors
         )
 
     def _complete(self, attempt: Attempt, t: float) -> bool:
@@ -177,7 +186,7 @@ class Recognition:
         for cell in dict.fromkeys((alignment.latest, alignment.best)):
             if 3 * (cell.place + 1) < 2 * len(motive):
                 continue
-            if motive.is_played(match := alignment.match(cell), attempt.doubt):
+            if motive.is_played(match := alignment.match(cell), attempt.extra_evidence):
                 attempts = [attempt, *self._rivals(attempt, match)]
                 for each in attempts:
                     del self._attempts[each]
@@ -190,9 +199,9 @@ class Recognition:
         if attempt.begun:
             match = attempt.alignment.match()
             rivals = self._rivals(attempt, match)
-            heirs = [a for a in rivals if not a.begun and a.alignment.deadline > t]
-            if heirs:
-                max(heirs, key=_precedence).begun = attempt.begun
+            successors = [a for a in rivals if not a.begun and a.alignment.deadline > t]
+            if successors:
+                max(successors, key=_precedence).begun = attempt.begun
             else:
                 self._announcer.abandon(attempt.begun, match, t)
 
@@ -206,7 +215,7 @@ def _may_be_decided(attempt: Attempt) -> bool:
     motive, heard = attempt.motive, attempt.alignment.latest.place + 2
     if heard == len(motive):
         return True
-    is_likely = attempt.alignment.evidence >= FAINT + attempt.doubt
+    is_likely = attempt.alignment.evidence >= WORTH_FOLLOWING + attempt.extra_evidence
     return is_likely and not attempt.begun and _is_far_enough(motive, heard)
 
 
@@ -222,7 +231,10 @@ def _convincing(attempt: Attempt) -> Match | None:
     heard, onsets = alignment.best.place + 1, motive.model.onsets
     if not _is_far_enough(motive, heard):
         return None
-    needed = motive.needed * (1 if onsets[heard] > HALFWAY * onsets[-1] else EARLY) + attempt.doubt
+    needed = (
+        motive.needed * (1 if onsets[heard] > EARLY_SHARE * onsets[-1] else EARLY_EVIDENCE_FACTOR)
+        + attempt.extra_evidence
+    )
     match = alignment.match()
     alike = match.similarity(heard) >= BEGUN_SIMILARITY
     return match if alike and motive.evidence(match) >= needed else None
@@ -231,4 +243,4 @@ def _convincing(attempt: Attempt) -> Match | None:
 def _precedence(attempt: Attempt) -> float:
     """Of the notes of an octave, the tune's is the one to tell of."""
     latest = attempt.alignment.latest
-    return attempt.alignment.evidence + FAINT * latest.heard.in_tune + (latest.key == 0)
+    return attempt.alignment.evidence + WORTH_FOLLOWING * latest.heard.in_tune + (latest.key == 0)

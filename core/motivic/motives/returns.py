@@ -17,19 +17,21 @@ from motivic.align import Alignment, Heard, Match, take_run
 from motivic.align.match import TOGETHER
 from motivic.align.model import OUTLINE_NOTES, outline
 from motivic.events import LATEST_CUE
-from motivic.motives.candidate import CLEAR, Candidate, trim
-from motivic.motives.motive import FAINT, LIKELY, LONGEST_THEME, MOST_NOTES
+from motivic.motives.candidate import CLEAR_BOUNDARY, Candidate, trim
+from motivic.motives.motive import LIKELY, LONGEST_THEME, MOST_NOTES, WORTH_FOLLOWING
 from motivic.motives.player import Player, Voice
 
-MOST_TRIED, MOST_RETURNS = 3, 6
-"""How many of an outline's earlier places are tried, and how many returns are followed."""
-EDGE = 8
-"""The most notes that are trimmed from either end."""
-SHORT_THEME, LONG_THEME = 14, 28
-"""A theme is cut from a long return at the strongest boundary between these sizes."""
-APART = 4
-"""The fewest notes from the start of one theme to that of the next."""
-KNOWN = 0.5
+MOST_TRIED = 3
+"""Of the earlier places that have an outline."""
+MOST_FOLLOWED = 6
+MOST_TRIMMED = 8
+"""Notes, at either end."""
+# A theme is cut from a long return at the strongest boundary between these sizes.
+SHORT_THEME = 14
+LONG_THEME = 28
+NOTES_BETWEEN_THEMES = 4
+"""The fewest from the start of one to that of the next."""
+KNOWN_EDGE_BONUS = 0.5
 """What the edge of a known theme adds to a boundary's strength."""
 
 
@@ -76,7 +78,7 @@ class Returns:
             if not (each.themes and each.source is self._player):
                 each.alignment.stop = len(each.tune)
             if each.alignment.hear(stroke):
-                self._go_on(each, t)
+                self._offer_ended_themes(each, t)
                 explained |= bool(each.themes) and each.alignment.latest is each.alignment.best
             if each.themes:
                 each.offer_at = self._when_to_offer(each, stroke, t)
@@ -92,7 +94,7 @@ class Returns:
             alignment = each.alignment
             ends = alignment.deadline + TOGETHER
             if each.themes:
-                ends = min(ends, alignment.last_call(LATEST_CUE))
+                ends = min(ends, alignment.latest_cue_time(LATEST_CUE))
                 if alignment.best.place + 1 >= min(alignment.stop, each.first + MOST_NOTES):
                     self._round_ended, ends = alignment.best.heard.onset, t
                 if ends <= t or each.offer_at <= t:
@@ -107,11 +109,11 @@ class Returns:
         """To wait for certainty would make the cue late: at a pause, or after a short return."""
         alignment, tune = each.alignment, self._player.tune.heard
         best = alignment.best
-        while best.previous and not best.is_sound:
+        while best.previous and not best.is_accurate:
             best = best.previous
         if best.heard in stroke:
-            pauses = alignment.last_call(LATEST_CUE) == inf
-            return t if pauses and each.tune.boundary(best.place + 1) >= CLEAR else inf
+            pauses = alignment.latest_cue_time(LATEST_CUE) == inf
+            return t if pauses and each.tune.boundary(best.place + 1) >= CLEAR_BOUNDARY else inf
         if best.place - each.start < SHORT_THEME and tune and tune[-1] in stroke:
             if best.heard in tune[-2:-1]:
                 return best.heard.onset + LATEST_CUE - TOGETHER
@@ -126,7 +128,7 @@ class Returns:
                 if source.drum == self._player.drum:
                     stop = bisect_left(source.tune.onsets, run[0].onset - TOGETHER)
                     for place in islice(source.tune.find(shape, stop), MOST_TRIED):
-                        self._take_up(source, place, run, t)
+                        self._start_following(source, place, run, t)
 
     def _runs_into(self, heard: Heard) -> Iterator[list[Heard]]:
         """The tune's latest notes, and those of the voice that the note seems to be in."""
@@ -139,32 +141,35 @@ class Returns:
         if len(linked) == OUTLINE_NOTES and linked != tune:
             yield linked
 
-    def _take_up(self, source: Player, place: int, run: list[Heard], t: float) -> None:
+    def _start_following(self, source: Player, place: int, run: list[Heard], t: float) -> None:
         tune, now = source.tune, (place + len(run) - 1, run[-1].stroke)
-        if len(self._returns) >= MOST_RETURNS or not tune.keeps_pace(place, run):
+        if len(self._returns) >= MOST_FOLLOWED or not tune.keeps_pace(place, run):
             return
         for other in self._returns:
             latest = other.alignment.latest
             if other.tune is tune and (latest.place, latest.heard.stroke) == now:
                 return
         cell = take_run(tune, place, run, variants=self._variants)
-        if cell.evidence >= FAINT:
+        if cell.evidence >= WORTH_FOLLOWING:
             alignment = Alignment(tune, cell, variants=self._variants, whole=False)
             self._returns.append(each := Return(source, tune, alignment))
-            self._go_on(each, t)
+            self._offer_ended_themes(each, t)
 
-    def _go_on(self, each: Return, t: float) -> None:
+    def _offer_ended_themes(self, each: Return, t: float) -> None:
         alignment, themes = each.alignment, each.themes
-        if not themes and alignment.evidence >= (FAINT + LIKELY) / 2:
+        if not themes and alignment.evidence >= (WORTH_FOLLOWING + LIKELY) / 2:
             place, reach = alignment.best.place, MOST_NOTES // 2
             if each.source is self._player:  # or a loop would be followed back over many rounds
-                reach = min(reach, len(each.tune) - place + EDGE)
+                reach = min(reach, len(each.tune) - place + MOST_TRIMMED)
             alignment.look_back(self._player.history, place - reach)
             if alignment.evidence >= LIKELY:
                 self._find_start(each)
         while themes and (place := each.passed) <= alignment.best.place:
             each.passed += 1
-            if each.tune.boundary(place) >= CLEAR and place - themes[-1].start >= APART:
+            if (
+                each.tune.boundary(place) >= CLEAR_BOUNDARY
+                and place - themes[-1].start >= NOTES_BETWEEN_THEMES
+            ):
                 themes.append(self._theme_from(each, place))
             for theme in [theme for theme in themes if theme.stop == place + 1]:
                 self._offer(each, alignment.match(), theme, t)
@@ -180,7 +185,7 @@ class Returns:
             k for k, h in enumerate(match.notes) if h in earlier or h.onset <= self._round_ended
         ]
         first, size = max(taken, default=-1) + 1, len(match.notes)
-        if firsts := range(first, min(first + EDGE, size - 3)):
+        if firsts := range(first, min(first + MOST_TRIMMED, size - 3)):
             start, _ = trim(_boundaries(tune, match), match.gains, firsts, range(size, size + 1))
             each.first, each.start = match.places[first], match.places[start]
             if each.source is self._player:
@@ -201,7 +206,9 @@ class Returns:
             if len(find.motive) >= SHORT_THEME
             for edge in (find.start - TOGETHER, find.end + TOGETHER)
         }
-        return range(start, max(ends, key=lambda end: tune.boundary(end) + KNOWN * (end in edges)))
+        return range(
+            start, max(ends, key=lambda end: tune.boundary(end) + KNOWN_EDGE_BONUS * (end in edges))
+        )
 
     def _offer_whole(self, each: Return, t: float, *, ended: bool) -> None:
         """From where the two hearings begin to agree to where they stop, trimmed to boundaries."""
@@ -210,7 +217,7 @@ class Returns:
         first = bisect_left(match.places, each.start if caught_up else each.first)
         if size - first < 4:
             return
-        edge = min(EDGE, (size - first) // 4)
+        edge = min(MOST_TRIMMED, (size - first) // 4)
         firsts = range(first, first + 1 + edge * (not caught_up))
         stops = range(size - edge, size + 1)
         if size - first < SHORT_THEME:  # better a note too many than a cue that is too late

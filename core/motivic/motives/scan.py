@@ -9,8 +9,10 @@ from motivic.align.model import OUTLINE_NOTES, outline
 from motivic.motives.motive import Motive
 from motivic.motives.player import Player
 
-STARTS, PLACES = 6, 8
-"""From how many of its notes a motive's outline is sought, and how often in each voice."""
+MOST_STARTS = 6
+"""From how many of its notes a motive's outline is sought."""
+MOST_PLACES = 8
+"""In each voice."""
 
 
 def scan(
@@ -37,9 +39,9 @@ def scan(
 def _likely_runs(model: Model, player: Player) -> Iterator[tuple[int, list[Heard]]]:
     size = min(OUTLINE_NOTES, len(model))
     voices = [player.tune, *[voice for line, voice in player.voices.items() if line]]
-    for place in range(min(STARTS, len(model) - size + 1) if player.drum == model.drum else 0):
+    for place in range(min(MOST_STARTS, len(model) - size + 1) if player.drum == model.drum else 0):
         shape = outline(model.pitches[place : place + size], drum=model.drum)
         for voice in voices:
-            for at in islice(voice.find(shape, len(voice)), PLACES):
+            for at in islice(voice.find(shape, len(voice)), MOST_PLACES):
                 if model.keeps_pace(place, run := voice.heard[at : at + size]):
                     yield place, run

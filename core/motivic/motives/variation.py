@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import mode
 
 from motivic.align import Match
-from motivic.align.steps import JITTER, alike
+from motivic.align.steps import JITTER_SECONDS, alike
 from motivic.events import Variation
 from motivic.motives.motive import Motive
 
@@ -35,7 +35,7 @@ def variation(motive: Motive, match: Match, added: int, size: int) -> Variation:
             kept += ["pitch"] * (not any(shifts))
             for name, agree in STEPS_AGREE.items():
                 kept += [name] * all(agree(a, b) for (_, a), (_, b) in steps)
-        ratios = [(b + JITTER) / (a / tempo + JITTER) for (a, _), (b, _) in steps]
+        ratios = [(b + JITTER_SECONDS) / (a / tempo + JITTER_SECONDS) for (a, _), (b, _) in steps]
         kept += ["rhythm"] * all(1 / SAME_RHYTHM < ratio < SAME_RHYTHM for ratio in ratios)
     offs = [abs(shift - transposition) for shift in shifts]
     right = sum([1 if not off else NEARLY * (off % 12 <= 1) for off in offs])

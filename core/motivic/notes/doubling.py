@@ -11,16 +11,16 @@ from collections.abc import Iterable
 from motivic.moment import SAME_ONSET
 from motivic.note import Note
 
-ENTRY = 10.0
-"""Seconds of rest after which a channel enters anew."""
-LEAD = 0.005
-"""Seconds by which a layer's note may come before the one that it doubles."""
-RECENT = 24
+ENTRY_REST_SECONDS = 10.0
+"""After which a channel enters anew."""
+MOST_AHEAD_SECONDS = 0.005
+"""By which a layer's note may come before the one that it doubles."""
+RECENT_NOTES = 24
 
 
 class Doubling:
     def __init__(self) -> None:
-        self._struck: dict[int, deque[Note]] = defaultdict(lambda: deque(maxlen=RECENT))
+        self._struck: dict[int, deque[Note]] = defaultdict(lambda: deque(maxlen=RECENT_NOTES))
         self._latest: dict[int, list[Note]] = {}
         self._entries: dict[int, list[Note]] = {}
         """By channel: its recent notes, its last stroke of its own, and the one it entered with."""
@@ -54,7 +54,7 @@ class Doubling:
                 for its in reversed(self._struck[leader])
             )
             for note in stroke
-            if note is stroke[0] or note.onset < t - LEAD
+            if note is stroke[0] or note.onset < t - MOST_AHEAD_SECONDS
         )
 
     def _finds_leader(self, stroke: list[Note], waiting: Iterable[list[Note]]) -> bool:
@@ -76,7 +76,7 @@ class Doubling:
 
     def _is_entering(self, note: Note) -> bool:
         latest = self._latest.get(note.channel)
-        return note.onset - (latest[0].onset if latest else -math.inf) > ENTRY
+        return note.onset - (latest[0].onset if latest else -math.inf) > ENTRY_REST_SECONDS
 
 
 def _rank(stroke: list[Note]) -> tuple[int, int]:

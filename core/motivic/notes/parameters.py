@@ -1,8 +1,10 @@
 """Registered parameters, each of which is chosen by two controllers and then set by a third."""
 
-DATA_ENTRY, NRPN_FINE, NRPN_COARSE, RPN_FINE, RPN_COARSE = 6, 98, 99, 100, 101
-CONTROLLERS = frozenset({DATA_ENTRY, NRPN_FINE, NRPN_COARSE, RPN_FINE, RPN_COARSE})
-BEND_RANGE, MPE_ZONE = 0, 6
+from motivic.midi import DATA_ENTRY, PARAMETER_NUMBERS, RPN_COARSE, RPN_FINE
+
+CONTROLLERS = frozenset({DATA_ENTRY, *PARAMETER_NUMBERS})
+BEND_RANGE = 0
+MPE_ZONE = 6
 
 
 class Parameters:

@@ -12,20 +12,25 @@ from motivic.moment import LONGEST_DOUBT, SAME_ONSET
 from motivic.note import Note
 from motivic.tonality import STEP
 
-SHORTEST_GAP, LONGEST_GAP, DOWNWARD_GAP = 0.008, 0.07, 0.05
-"""Seconds between the notes of a roll, and the most in one that goes down."""
-SPACING = 2.5
-"""The least average interval of a chord's notes, in semitones. A glissando has less."""
-STRETCH = 1.4
-"""The wait after a note that may be followed, against the chord window."""
-LOW, REST = 3, 1.5
-"""A roll may begin so many semitones under the last stroke's top, or after so many seconds."""
-PATIENCE = 3
-"""Low notes are waited on until so many have come since the last slow roll, or the last rest."""
-SLACK = 1.25
+# Seconds between the notes of a roll.
+SHORTEST_GAP = 0.008
+LONGEST_GAP = 0.07
+LONGEST_DOWNWARD_GAP = 0.05
+LEAST_SPACING = 2.5
+"""The average interval of a chord's notes, in semitones. A glissando has less."""
+WINDOW_FACTOR = 1.4
+"""The wait after a note that may begin a roll, against the chord window."""
+SLOW_ROLL_FACTOR = 1.25
 """The wait for the next note of a slow roll, against its last gaps."""
-LOUDER = 5
+
+# A roll may begin this far under the last stroke's top, or after such a rest.
+LOW_SEMITONES = 3
+REST_SECONDS = 1.5
+LOW_NOTES_AWAITED = 3
+"""After a slow roll or a rest."""
+MOST_LOUDER = 5
 """A note that is louder than the one above it by more than this may be the tune."""
+
 
 _pitch = attrgetter("pitch")
 
@@ -35,38 +40,23 @@ class Rolls:
 
     def __init__(self, window: float) -> None:
         self._window = window
-        self._longer = max(window, min(STRETCH * window, LONGEST_DOUBT))
+        self._longer_window = max(window, min(WINDOW_FACTOR * window, LONGEST_DOUBT))
         self._roll: list[Note] = []
         """The latest notes, for as long as they rise and are held. It may span strokes."""
         self._top, self._then = 0, -math.inf
         self._lowest: Note | None = None
         """Of the last stroke."""
-        self._gap, self._patience = 0.0, 0
+        self._gap, self._low_notes_left = 0.0, 0
 
     def closes(self, stroke: list[Note], planned: float) -> float:
         """When the stroke is complete, now that its last note has come."""
-        note, roll = stroke[-1], self._roll
-        if roll and _continues(roll, note):
-            roll.append(note)
-        else:
-            roll = self._roll = [note]
-        gap = (note.onset - roll[0].onset) / (len(roll) - 1 or 1)
-        if len(roll) > 2 and all(b.onset - a.onset > self._window for a, b in pairwise(roll)):
-            self._gap, self._patience = gap, PATIENCE
-        patient = max(self._longer, SLACK * self._gap) if self._window else 0.0
-        usual = stroke[0].onset + self._window
-        if len(stroke) <= len(roll) and gap >= SHORTEST_GAP:
-            return max(usual, note.onset + min(patient, 2 * gap))
+        note, usual = stroke[-1], stroke[0].onset + self._window
+        gap = self._extend_roll(note)
+        if len(stroke) <= len(self._roll) and gap >= SHORTEST_GAP:
+            return max(usual, note.onset + min(self._longest_wait, 2 * gap))
         if len(stroke) > 1:
             return usual if note.onset < usual else planned
-        if rested := note.onset - self._then > REST:
-            self._patience = PATIENCE
-        if note.pitch <= self._top - LOW:
-            if self._patience:
-                self._patience -= 1
-                return note.onset + patient
-            self._gap = 0.0
-        return note.onset + (self._longer if rested else self._window)
+        return note.onset + self._first_wait(note)
 
     def hear(self, stroke: list[Note]) -> None:
         """Mark the notes of a roll. Of one that goes down, the top has been heard already."""
@@ -81,17 +71,44 @@ class Rolls:
                     note.roll = top.onset - note.onset
         self._lowest, self._then = min(stroke, key=_pitch), stroke[-1].onset
 
+    @property
+    def _longest_wait(self) -> float:
+        return max(self._longer_window, SLOW_ROLL_FACTOR * self._gap) if self._window else 0.0
+
+    def _extend_roll(self, note: Note) -> float:
+        """Add the note to the roll, or begin another. Returns its mean gap."""
+        roll = self._roll
+        if not (roll and _continues(roll, note)):
+            self._roll = [note]
+            return 0.0
+        roll.append(note)
+        gap = (note.onset - roll[0].onset) / (len(roll) - 1)
+        if len(roll) > 2 and all(b.onset - a.onset > self._window for a, b in pairwise(roll)):
+            self._gap, self._low_notes_left = gap, LOW_NOTES_AWAITED
+        return gap
+
+    def _first_wait(self, note: Note) -> float:
+        """For the first note of a stroke: longer if it may begin a roll."""
+        if rested := note.onset - self._then > REST_SECONDS:
+            self._low_notes_left = LOW_NOTES_AWAITED
+        if note.pitch <= self._top - LOW_SEMITONES:
+            if self._low_notes_left:
+                self._low_notes_left -= 1
+                return self._longest_wait
+            self._gap = 0.0
+        return self._longer_window if rested else self._window
+
 
 def _continues(roll: list[Note], note: Note) -> bool:
     return (
         note.onset - roll[-1].onset <= LONGEST_GAP
         and note.pitch > roll[-1].pitch
-        and note.pitch - roll[0].pitch >= SPACING * len(roll)
+        and note.pitch - roll[0].pitch >= LEAST_SPACING * len(roll)
         and all(each.key_up is None for each in roll)
     )
 
 
 def _comes_down(above: Note, note: Note) -> bool:
-    soon = note.onset - above.onset < DOWNWARD_GAP
-    under = above.pitch - note.pitch > STEP and note.velocity <= above.velocity + LOUDER
+    soon = note.onset - above.onset < LONGEST_DOWNWARD_GAP
+    under = above.pitch - note.pitch > STEP and note.velocity <= above.velocity + MOST_LOUDER
     return soon and under and above.key_up is None and not note.drum

@@ -58,7 +58,9 @@ def cue_delays(subscriber, piano, played):
     delays = defaultdict(list)
     for kind, cue, arrived in heard:
         if kind == "marker":  # from the first note of its chord, if it has one
-            chord = [when for (onset, _), when in sent.items() if 0 <= cue["t"] - onset < CHORD_SECONDS]
+            chord = [
+                when for (onset, _), when in sent.items() if 0 <= cue["t"] - onset < CHORD_SECONDS
+            ]
             delays[kind] += [arrived - min(chord)] if chord else []
         elif kind == "motive" and cue["phase"] in ("begun", "completed"):
             delays[cue["phase"]].append(arrived - sent[tuple(cue["notes"][-1])])
