@@ -52,6 +52,7 @@ class History:
         self._rates = [(0.0, 0.0)] * 128
         """For each pitch, its rate when it last came, and that time."""
         self._candidates: list[Heard] = []
+        self._previews: dict[Note, Heard] = {}
 
     def add(self, notes: list[Note]) -> list[Heard]:
         stroke, candidates = [], self._candidates
@@ -59,7 +60,10 @@ class History:
             onset, pitch = note.onset + note.roll, note.sound
             rate = self._rate(pitch, onset)
             self._rates[pitch] = rate + 1 / RATE_SECONDS, onset
-            stroke.append(Heard(note, onset, pitch, self._count, rate, self._links(note)))
+            if heard := self._previews.get(note):  # which a match may hold already
+                heard.onset, heard.links, heard.in_tune = onset, self._links(note), False
+            stroke.append(heard or Heard(note, onset, pitch, self._count, rate, self._links(note)))
+        self._previews.clear()
         self.strokes[self._count] = stroke
         self._count += 1
         for heard in self.strokes.pop(self._count - MOST_STROKES, ()):
@@ -69,10 +73,12 @@ class History:
             candidates.remove(min(candidates[: LINK_CANDIDATES // 2], key=_lasts_until))
         return stroke
 
-    def preview(self, note: Note, after: Heard) -> Heard:
-        """A note whose stroke is still open, taken to go on in another note's voice."""
+    def preview(self, note: Note) -> Heard:
+        """A note whose stroke is still open, and which so has no line yet."""
         rate = self._rate(note.sound, note.onset)
-        return Heard(note, note.onset, note.sound, self._count, rate, [after], after.in_tune)
+        heard = Heard(note, note.onset, note.sound, self._count, rate, self._links(note))
+        self._previews[note] = heard
+        return heard
 
     def between(self, start: float, end: float) -> Iterator[Heard]:
         """The notes of the strokes that began in this time."""

@@ -20,7 +20,7 @@ AHEAD = 6
 """A stroke is looked for in so many chords."""
 SPREAD, JITTER, PACE_MEMORY = 0.25, 0.13, 0.8
 """As in `steps.py`, but between two players, who differ more than two hearings do."""
-EARLIEST = 0.5
+EARLIEST = 0.75
 """A lone note that comes before this share of its due wait is taken for a slip."""
 MOST_MISTIMING, MOST_STRETCH = 5.0, 2.5
 """However long a pause is, it costs this much, and counts as this many times its due wait."""

@@ -16,6 +16,7 @@ from math import inf
 
 from motivic.align import Alignment, Heard, Match, take_run
 from motivic.align.match import TOGETHER
+from motivic.align.steps import SKIPPING_COST
 from motivic.events import LATEST_CUE
 from motivic.motives.announcer import Announcer, Begun
 from motivic.motives.library import Library
@@ -60,24 +61,31 @@ class Recognition:
         self._player, self._library, self._announcer = player, library, announcer
         self._variants = variants
         self._attempts: dict[Attempt, None] = {}
+        self._completed: list[tuple[Motive, Match]] = []
+        """By a note of the open stroke. Its notes may start attempts that only repeat these."""
 
     def strike(self, note: Note, t: float) -> None:
         """Let a note that is exactly what is expected begin or complete a motive at once.
 
-        It is tried on copies of the alignments. They themselves take it with the rest of its chord.
+        It is tried on copies of the alignments, which take it for good with the rest of its chord.
+        Its line is not known yet, so it needs the evidence that a wrong one would cost to spare.
         """
-        pitch, history = note.sound, self._player.history
-        expecting = {a: a.alignment for a in self._attempts if a.alignment.expects(pitch)}
+        expecting = [a for a in self._attempts if a.alignment.expects(note.sound)]
         if not any(map(_may_be_decided, expecting)):
             return
-        moved = []
-        for attempt, alignment in expecting.items():
-            attempt.alignment = copy(alignment)
-            if attempt.alignment.hear([history.preview(note, alignment.latest.heard)]):
-                moved.append(attempt)
-        self._judge_all([attempt for attempt in moved if self._leads(attempt)], t)
-        for attempt, alignment in expecting.items():
-            attempt.alignment = alignment
+        heard, originals = self._player.history.preview(note), list(map(copy, expecting))
+        leading = list(filter(self._leads, expecting))
+        heard.in_tune = any(attempt.alignment.latest.heard.in_tune for attempt in leading)
+        for attempt in expecting:
+            attempt.alignment = copy(attempt.alignment)
+            attempt.extra_evidence += SKIPPING_COST
+        moved = [attempt for attempt in expecting if attempt.alignment.hear([heard])]
+        self._judge_all([attempt for attempt in moved if attempt in leading], t)
+        over = [attempt for attempt in moved if attempt not in self._attempts]
+        self._completed += [(a.motive, a.alignment.match(a.alignment.latest)) for a in over]
+        for attempt, old in zip(expecting, originals, strict=True):
+            attempt.alignment, attempt.extra_evidence = old.alignment, old.extra_evidence
+            attempt.since, attempt.overdue = old.since, old.overdue
 
     def hear(self, stroke: list[Heard], t: float) -> None:
         moved = [attempt for attempt in self._attempts if attempt.alignment.hear(stroke)]
@@ -86,6 +94,10 @@ class Recognition:
                 last = place + len(run) - 1
                 if not any(a.motive is motive and a.alignment.has(last, heard) for a in moved):
                     moved += self._start_attempt(motive, place, run)
+        for motive, match in self._completed:
+            for attempt in self._coinciding(motive, match):
+                self._drop(attempt, t)
+        self._completed.clear()
         self._judge_all(moved, t)
         self.fire(t)
 
@@ -206,7 +218,12 @@ class Recognition:
                 self._announcer.abandon(attempt.begun, match, t)
 
     def _rivals(self, attempt: Attempt, match: Match) -> list[Attempt]:
-        others = [a for a in self._attempts if a.motive is attempt.motive and a is not attempt]
+        return self._coinciding(attempt.motive, match, but=attempt)
+
+    def _coinciding(
+        self, motive: Motive, match: Match, but: Attempt | None = None
+    ) -> list[Attempt]:
+        others = [a for a in self._attempts if a.motive is motive and a is not but]
         return [other for other in others if other.alignment.match().coincides(match)]
 
 
