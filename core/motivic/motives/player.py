@@ -136,7 +136,9 @@ class Ensemble:
         """All that anyone played during a match, or just its notes if the rest is forgotten."""
         start, end = match.start - TOGETHER, match.end + TOGETHER / 2
         notes = {heard for p in self.players.values() for heard in p.history.between(start, end)}
-        return sorted(notes.union(match.notes), key=attrgetter("onset", "pitch"))
+        return sorted(
+            notes.union(match.notes), key=attrgetter("onset", "pitch", "note.onset", "note.pitch")
+        )
 
 
 def boundary(voice: list[Heard], note: Note, phrase: float) -> float:
