@@ -1,21 +1,31 @@
 """Boosted decision trees, evaluated without a training library.
 
-Walking hundreds of trees is slow in Python, so all their leaves are bits of one integer. Each
-feature's value selects the leaves that it can reach, and the intersection leaves one in each tree.
-The cost is the same for every input, and depends on the features far more than on the trees.
+Walking hundreds of trees is slow in Python, so each leaf is one bit of an array. A feature's
+thresholds cut its values into bins, and a table holds the leaves that each bin can reach. The
+intersection of a row's bins leaves one leaf in each tree. The cost is the same for every row.
+
+Here a rest of 0.7 reaches the leaf 4 of the first tree, and a leap of 2 the leaf 1 of the second:
+
+>>> forest = [[0, 0.5, 0, 4], [1, 7, 1, 3]]
+>>> Trees(Model(features=["rest", "leap"], bias=-2, unit=0.5, trees=forest)).log_odds([0.7, 2])
+0.5
 """
 
 import math
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache, reduce
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import accumulate
-from operator import and_, getitem, or_
+from operator import or_
 from pathlib import Path
+from struct import Struct
 from typing import Any
 
 import msgspec
+import numpy as np
+
+MAX_PROBABILITY = 0.99
+"""A certainty counts as this, so that its log-odds can be weighed against others."""
 
 
 class Model(msgspec.Struct, frozen=True, kw_only=True):
@@ -36,45 +46,72 @@ class Trees:
 
     def __init__(self, model: Model) -> None:
         self.features = tuple(model.features)
-        self._bias = model.bias
-        leaves: list[int] = []
-        # For each feature and threshold, the leaves under its first and under its second branches.
-        lower: list[dict[float, int]] = [defaultdict(int) for _ in self.features]
-        upper: list[dict[float, int]] = [defaultdict(int) for _ in self.features]
+        self._bias, self._unit = model.bias, model.unit
+        leaves = _Leaves(model)
+        words = math.ceil(len(leaves.byte_values) / 8)
+        self._byte_values = np.zeros(8 * words, np.float32)
+        self._byte_values[: len(leaves.byte_values)] = leaves.byte_values
 
-        def number_leaves(tree: Any) -> int:
-            if isinstance(tree, int):
-                leaves.append(tree)
-                return 1 << len(leaves) - 1
-            feature, threshold, first, second = tree
-            below, above = number_leaves(first), number_leaves(second)
-            lower[feature][threshold] |= below
-            upper[feature][threshold] |= above
-            return below | above
-
-        every = sum(map(number_leaves, model.trees))
-        self._thresholds = [sorted(splits) for splits in lower]
-        self._reachable: list[list[int]] = []
-        for thresholds, below, above in zip(self._thresholds, lower, upper, strict=True):
-            passed = accumulate(map(below.__getitem__, thresholds), or_, initial=0)
-            unmet = [*accumulate(map(above.__getitem__, thresholds[::-1]), or_, initial=0)][::-1]
-            self._reachable.append([every ^ (a | b) for a, b in zip(passed, unmet, strict=True)])
-        # The leaves' values, one binary digit at a time, so that summing them is counting bits.
-        self._digits = [
-            (model.unit * digit, int("".join("1" if v & digit else "0" for v in leaves[::-1]), 2))
-            for digit in (1 << place for place in range(max(leaves).bit_length()))
-        ]
+        # Complex numbers sort by their real part first. So with the feature's number as that part
+        # and its value as the other, one search finds the bins of all the features.
+        self._feature_numbers = np.arange(len(self.features), dtype=complex)
+        edges, table = [], bytearray()
+        for feature in range(len(self.features)):
+            for edge, reachable in leaves.bins(feature):
+                edges.append(complex(feature, edge))
+                table += reachable.to_bytes(8 * words, "little")
+        self._edges = np.array(edges)
+        self._reachable = np.frombuffer(table, np.uint64).reshape(-1, words)
+        self._pack = Struct(f"{len(self.features)}d").pack  # Quicker than numpy's own conversion.
 
     def log_odds(self, row: Sequence[float]) -> float:
-        bins = map(bisect_left, self._thresholds, row, strict=False)
-        reached: int = reduce(and_, map(getitem, self._reachable, bins, strict=False))
-        total = self._bias
-        for worth, leaves in self._digits:
-            total += worth * (reached & leaves).bit_count()
-        return total
+        values = self._feature_numbers.copy()
+        values.imag = np.frombuffer(self._pack(*row))
+        reached = np.bitwise_and.reduce(self._reachable.take(self._edges.searchsorted(values), 0))
+        total = self._byte_values.dot(np.bitwise_count(reached.view(np.uint8)))
+        return self._bias + self._unit * float(total)
 
     def probability(self, row: Sequence[float]) -> float:
         return logistic(self.log_odds(row))
+
+
+class _Leaves:
+    """Gives each leaf of a model a bit, so that a set of leaves is an integer.
+
+    The leaves in one byte have the same value, which makes summing them a matter of counting bits.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.byte_values: list[int] = []
+        self._next_bit: dict[int, int] = {}
+        # For each feature and threshold, the leaves under its first and under its second branches.
+        self._below: list[dict[float, int]] = [defaultdict(int) for _ in model.features]
+        self._above: list[dict[float, int]] = [defaultdict(int) for _ in model.features]
+        self._all = sum(map(self._add, model.trees))
+
+    def bins(self, feature: int) -> Iterator[tuple[float, int]]:
+        """The upper edge of each of the feature's bins, and the leaves that it can reach."""
+        below, above = self._below[feature], self._above[feature]
+        edges = sorted(below)
+        too_low = accumulate([below[edge] for edge in edges], or_, initial=0)
+        too_high = [*accumulate([above[edge] for edge in reversed(edges)], or_, initial=0)][::-1]
+        for edge, low, high in zip([*edges, math.inf], too_low, too_high, strict=True):
+            yield edge, self._all ^ (low | high)
+
+    def _add(self, tree: Any) -> int:
+        """Returns the set of the tree's leaves."""
+        if isinstance(tree, int):
+            bit = self._next_bit.get(tree, 0)
+            if bit % 8 == 0:  # This value has no byte with room in it.
+                bit = 8 * len(self.byte_values)
+                self.byte_values.append(tree)
+            self._next_bit[tree] = bit + 1
+            return 1 << bit
+        feature, threshold, first, second = tree
+        below, above = self._add(first), self._add(second)
+        self._below[feature][threshold] |= below
+        self._above[feature][threshold] |= above
+        return below | above
 
 
 def logistic(log_odds: float) -> float:
@@ -82,8 +119,7 @@ def logistic(log_odds: float) -> float:
 
 
 def log_odds(probability: float) -> float:
-    """Within 4.6 either way, so that a certainty can be weighed."""
-    probability = min(max(probability, 0.01), 0.99)
+    probability = min(max(probability, 1 - MAX_PROBABILITY), MAX_PROBABILITY)
     return math.log(probability / (1 - probability))
 
 
