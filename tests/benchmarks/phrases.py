@@ -14,24 +14,7 @@ import numpy as np
 from mir_eval.onset import f_measure
 
 from tests.benchmarks import corpus
-
-
-def f1(pairs):
-    """Micro F1 over (found, true) pairs of sets."""
-    pairs = list(pairs)
-    sizes = sum(len(found) + len(truth) for found, truth in pairs)
-    return 2 * sum(len(found & truth) for found, truth in pairs) / max(sizes, 1)
-
-
-def medley(pieces, rng):
-    """One piece made of several, with a breath of up to two seconds between them."""
-    notes, starts, now = [], [], 0.0
-    for piece in pieces:
-        shift = now - piece["notes"][0][0]
-        starts += [len(notes) + i for i in sorted({0, *piece["phrase_starts"]})]
-        notes += [[onset + shift, *rest] for onset, *rest in piece["notes"]]
-        now = notes[-1][0] + notes[-1][1] + rng.uniform(0, 2)
-    return {"id": pieces[0]["id"], "notes": notes, "phrase_starts": starts}
+from training.corpus import f1, medley
 
 
 def hear(pieces, human):

@@ -7,7 +7,7 @@ high and loud, do not depend on any choice, and so give a lost tune a way back.
 import math
 
 from motivic.lines.habits import Habits
-from motivic.lines.layers import RECENT, SLOW, Layer, Tune, rest
+from motivic.lines.layers import FAST_RATE, Layer, Tune, rest
 from motivic.lines.texture import Texture
 from motivic.note import Note
 from motivic.trees import logistic
@@ -28,17 +28,21 @@ FEATURES = (
     *("pitch_habit", "step_habit", "figure_odds", "touch_habit"),
     *("age", "velocity", "last_length", "neighbour_touch", "neighbour_length"),
 )
-LONG_AGO = 30.0
-NOTHING_BELOW = 60
-CEILING_FALL = 4.0
-"""Semitones a second by which the memory of the highest recent note sinks."""
-NEAR = 3
-"""Semitones within which an earlier note is a neighbour."""
+
+# What the features hold where there is no note to compare with.
+LONG_AGO_SECONDS = 30.0
+FAR_SEMITONES = 60
+UNRATED_LOG_ODDS = -5.0
+
+CEILING_SEMITONES_PER_SECOND = 4.0
+"""How fast the memory of the highest recent note sinks."""
+NEIGHBOUR_SEMITONES = 3
+NEIGHBOURHOOD = 2 * NEIGHBOUR_SEMITONES + 1
 OCTAVE = 12
-SURE = 2.0
-"""The log-odds from which a choice is seldom wrong."""
-UNLIKELY = -5.0
-"""The log-odds of a note that was not rated."""
+SURE_LOG_ODDS = 2.0
+"""From these on, a choice is seldom wrong."""
+TOP_RATE = 0.05
+"""How far each stroke pulls the running means of the top and prominent notes."""
 
 
 class Context:
@@ -50,13 +54,13 @@ class Context:
         self._sure = first
         """The latest note that was surely the tune's."""
         self._certainty = 0.0
-        self._neighbours = [(first, UNLIKELY)] * (128 + 2 * NEAR)
+        self._neighbours = [(first, UNRATED_LOG_ODDS)] * (128 + 2 * NEIGHBOUR_SEMITONES)
         """For each pitch, the latest note near it, and that note's log-odds."""
         self._ceiling = -math.inf
         """The highest recent pitch, plus all that it would have sunk since time zero."""
         self._prominent = first
         self._touch_spread = 0.0
-        """Nothing at all for a score or an organ, where touch says nothing."""
+        """0 for a score or an organ, whose velocities are all alike."""
         self._top_pitch = float(first.pitch)
         self._top_touch = self._prominent_touch = float(first.velocity)
 
@@ -68,8 +72,8 @@ class Context:
             weight = logistic(odds) ** 2
             self._habits.add_to_tune(chosen.pitch, weight)
             self.tune.add(chosen, weight)
-            self._certainty += RECENT * (odds - self._certainty)
-            if odds >= SURE:
+            self._certainty += FAST_RATE * (odds - self._certainty)
+            if odds >= SURE_LOG_ODDS:
                 self._sure = chosen
         if chosen is not top:
             self._backing.add(top, 1.0)
@@ -77,8 +81,8 @@ class Context:
             self._backing.add(stroke[-2], 1.0)
         for note in stroke:
             pitch = note.pitch
-            neighbour = (note, odds if note is best else UNLIKELY)
-            self._neighbours[pitch : pitch + 2 * NEAR + 1] = [neighbour] * (2 * NEAR + 1)
+            neighbour = (note, odds if note is best else UNRATED_LOG_ODDS)
+            self._neighbours[pitch : pitch + NEIGHBOURHOOD] = [neighbour] * NEIGHBOURHOOD
             self._habits.add_touch(note.velocity, note is chosen)
             if note is not chosen:
                 self._backing.played[pitch] = now
@@ -86,18 +90,18 @@ class Context:
 
     def _follow_prominent(self, stroke: list[Note], now: float) -> None:
         top = stroke[-1]
-        if (height := top.pitch + CEILING_FALL * now) > self._ceiling:
+        if (height := top.pitch + CEILING_SEMITONES_PER_SECOND * now) > self._ceiling:
             self._ceiling = height
-        self._top_pitch += SLOW * (top.pitch - self._top_pitch)
-        self._top_touch += SLOW * (top.velocity - self._top_touch)
+        self._top_pitch += TOP_RATE * (top.pitch - self._top_pitch)
+        self._top_touch += TOP_RATE * (top.velocity - self._top_touch)
         spread = abs(stroke[0].velocity - self._top_touch)
-        self._touch_spread += SLOW * (spread - self._touch_spread)
+        self._touch_spread += TOP_RATE * (spread - self._touch_spread)
         for note in reversed(stroke):
-            if note.pitch < self._top_pitch - NEAR:
+            if note.pitch < self._top_pitch - NEIGHBOUR_SEMITONES:
                 break
             if note.velocity >= self._top_touch - 0.5:
                 self._prominent = note
-                self._prominent_touch += SLOW * (note.velocity - self._prominent_touch)
+                self._prominent_touch += TOP_RATE * (note.velocity - self._prominent_touch)
                 break
 
     def describe(
@@ -106,9 +110,10 @@ class Context:
         """The `FEATURES` of one note of a stroke that has not been added yet."""
         note, tune, backing, prominent = stroke[index], self.tune, self._backing, self._prominent
         pitch, velocity, last = note.pitch, note.velocity, tune.last
-        held_pitch, held_onset = pitch - NOTHING_BELOW, now
-        nearest, long_ago = NOTHING_BELOW, now - LONG_AGO
-        for held in self._texture.held:
+        held_pitch, held_onset = pitch - FAR_SEMITONES, now
+        nearest, long_ago = FAR_SEMITONES, now - LONG_AGO_SECONDS
+        for key in self._texture.held:
+            held = key.note
             if held is not last and (distance := abs(held.pitch - pitch)) < nearest:
                 nearest = distance
             if held.pitch > held_pitch:
@@ -117,14 +122,14 @@ class Context:
         for other in stroke:
             if -OCTAVE <= other.pitch - pitch <= OCTAVE:
                 within_octave += 1
-        neighbour, neighbour_odds = self._neighbours[pitch + NEAR]
+        neighbour, neighbour_odds = self._neighbours[pitch + NEIGHBOUR_SEMITONES]
 
         return (
             pitch,
             len(stroke),
             within_octave,
             stroke[-1].pitch - pitch,
-            NOTHING_BELOW if note is stroke[0] else pitch - stroke[index - 1].pitch,
+            FAR_SEMITONES if note is stroke[0] else pitch - stroke[index - 1].pitch,
             velocity - rival_touch,
             self._texture.polyphony,
             self._texture.raggedness,
@@ -132,7 +137,7 @@ class Context:
             pitch - held_pitch,
             now - held_onset,
             nearest,
-            pitch + CEILING_FALL * now - self._ceiling,
+            pitch + CEILING_SEMITONES_PER_SECOND * now - self._ceiling,
             self._touch_spread,
             pitch - last.pitch,
             abs(pitch - last.pitch),
@@ -157,8 +162,8 @@ class Context:
             pitch - backing.register,
             velocity - backing.touch,
             backing.detachment,
-            now - tune.played[pitch] if tune.played[pitch] > long_ago else LONG_AGO,
-            now - backing.played[pitch] if backing.played[pitch] > long_ago else LONG_AGO,
+            now - tune.played[pitch] if tune.played[pitch] > long_ago else LONG_AGO_SECONDS,
+            now - backing.played[pitch] if backing.played[pitch] > long_ago else LONG_AGO_SECONDS,
             pitch - prominent.pitch,
             rest(prominent, now),
             velocity - self._prominent_touch,

@@ -3,7 +3,7 @@
 from motivic.note import Note
 from motivic.pads import CRASHES, HI_HAT_PEDAL, KICKS, SNARES, TIMEKEEPERS, TOMS
 
-_OTHER = 2
+_OTHER_RANK = 2
 _RANKS = {
     pad: rank
     for rank, pads in enumerate((HI_HAT_PEDAL, TIMEKEEPERS, (), CRASHES, KICKS, TOMS, SNARES))
@@ -12,6 +12,6 @@ _RANKS = {
 """Bells, hand drums and the like come above the timekeepers."""
 
 
-def telling_pad(stroke: list[Note]) -> Note:
+def main_pad(stroke: list[Note]) -> Note:
     """Touch is left out, so that each round of a groove gives the same line."""
-    return max(stroke, key=lambda note: (_RANKS.get(note.pitch, _OTHER), note.sound))
+    return max(stroke, key=lambda note: (_RANKS.get(note.pitch, _OTHER_RANK), note.sound))

@@ -4,16 +4,21 @@ import math
 
 from motivic.note import LONGEST_HOLD, Note
 
-RECENT, SLOW, USUAL = 0.2, 0.05, 0.007
-"""How far each note pulls the running means."""
-DETACHED = 0.02
-"""Seconds between a key's rise and the next note, from which the two are not joined."""
-LONG_NOTE, LONG_GAP = 0.8, 2.0
-"""Seconds beyond which a length and a gap do not count, lest a phrase's end skew the means."""
+# How far each note pulls a running mean.
+FAST_RATE = 0.2
+MEDIUM_RATE = 0.1
+USUAL_RATE = 0.007
+
+DETACHED_SECONDS = 0.02
+"""With more than this between a key's rise and the next note, the two are not joined."""
+
+# Longer notes and waits count as these, so that a phrase's end does not skew the means.
+MAX_LENGTH_SECONDS = 0.8
+MAX_WAIT_SECONDS = 2.0
 
 
 class Layer:
-    """One strand of the music."""
+    """The tune or its backing. `register` is a mean of pitches, and `touch` one of velocities."""
 
     def __init__(self, first: Note) -> None:
         self.last = first
@@ -28,10 +33,12 @@ class Layer:
     def add(self, note: Note, weight: float) -> None:
         last, self.last = self.last, note
         self.played[note.pitch] = note.onset
-        self.register += RECENT * weight * (note.pitch - self.register)
-        self.touch += RECENT * weight * (note.velocity - self.touch)
-        self.detachment += 2 * SLOW * ((rest(last, note.onset) > DETACHED) - self.detachment)
-        self.weight += weight - USUAL * self.weight
+        self.register += FAST_RATE * weight * (note.pitch - self.register)
+        self.touch += FAST_RATE * weight * (note.velocity - self.touch)
+        self.detachment += MEDIUM_RATE * (
+            (rest(last, note.onset) > DETACHED_SECONDS) - self.detachment
+        )
+        self.weight += weight - USUAL_RATE * self.weight
         self.usual_touch += weight / self.weight * (note.velocity - self.usual_touch)
 
 
@@ -47,16 +54,18 @@ class Tune(Layer):
     def add(self, note: Note, weight: float) -> None:
         last, pitch, velocity = self.last, note.pitch, note.velocity
         Layer.add(self, note, weight)  # Quicker than super().
-        gap = note.onset - last.onset
-        self.pace += RECENT * ((gap if gap < LONG_GAP else LONG_GAP) - self.pace)
-        self.unevenness += 2 * SLOW * (abs(velocity - last.velocity) - self.unevenness)
+        wait = note.onset - last.onset
+        self.pace += FAST_RATE * (
+            (wait if wait < MAX_WAIT_SECONDS else MAX_WAIT_SECONDS) - self.pace
+        )
+        self.unevenness += MEDIUM_RATE * (abs(velocity - last.velocity) - self.unevenness)
         share = weight / self.weight
         self.usual_register += share * (pitch - self.usual_register)
         self.register_spread += share * (abs(pitch - self.usual_register) - self.register_spread)
         self.touch_spread += share * (abs(velocity - self.usual_touch) - self.touch_spread)
-        length = gap if last.key_up is None else last.key_up - last.onset
+        length = wait if last.key_up is None else last.key_up - last.onset
         self.usual_length += share * (
-            (length if length < LONG_NOTE else LONG_NOTE) - self.usual_length
+            (length if length < MAX_LENGTH_SECONDS else MAX_LENGTH_SECONDS) - self.usual_length
         )
 
 

@@ -2,26 +2,26 @@
 
 from operator import attrgetter
 
-from motivic.lines.melody import Melody
+from motivic.lines.melody import Melody, Rater
 from motivic.lines.settings import LineSettings
 from motivic.lines.voices import Bass, InnerVoice
 from motivic.note import Note
 
 MELODY, BASS, INNER = 0, 1, 2
-STALE = 10.0
-"""Seconds of silence after which what came before says nothing about what comes next."""
+STALE_SECONDS = 10.0
+"""After this much silence, what came before says nothing about what comes next."""
 
 _pitch = attrgetter("pitch")
 
 
 class Part:
-    def __init__(self, settings: LineSettings, melody: Melody) -> None:
+    def __init__(self, settings: LineSettings, rate: Rater) -> None:
         self._split, self._max_lines = settings.split, settings.max_lines
-        self.melody, self._bass, self._inner = melody, Bass(), InnerVoice()
+        self.melody, self._bass, self._inner = Melody(rate), Bass(), InnerVoice()
         self._last_onset = 0.0
 
     def is_stale(self, t: float) -> bool:
-        return t - self._last_onset > STALE
+        return t - self._last_onset > STALE_SECONDS
 
     def assign(self, stroke: list[Note]) -> None:
         """Set `line` on the notes that have one: at most one note of the stroke for each line."""
@@ -29,8 +29,8 @@ class Part:
         notes = sorted(stroke, key=_pitch)
         split = self._split
         right_hand = notes if split is None else [note for note in notes if note.pitch >= split]
-        top_has_gone = notes[-1].roll < 0
-        tune = self.melody.choose(right_hand, now) if right_hand and not top_has_gone else None
+        rolled_down = notes[-1].roll < 0  # The top of this chord came earlier, and had the melody.
+        tune = self.melody.choose(right_hand, now) if right_hand and not rolled_down else None
         if tune:
             tune.line = MELODY
             notes.remove(tune)

@@ -1,62 +1,91 @@
-"""Which keys are being held, and whether more than one voice is playing."""
+"""Which keys are being held, and whether more than one voice is playing.
+
+Block chords are still a solo. A note that comes well under a held key is a second voice:
+
+>>> texture = Texture()
+>>> texture.hear([Note(0.0, 64, 80, channel=1), Note(0.0, 72, 80, channel=1)], 0.0)
+>>> texture.is_solo
+True
+>>> texture.hear([Note(0.5, 48, 80, channel=1)], 0.5)
+>>> texture.is_solo
+False
+"""
+
+from dataclasses import dataclass
 
 from motivic.note import LONGEST_HOLD, Note
 
-LEGATO = 0.25
-"""Seconds by which one voice's notes may overlap."""
-MOST_HELD = 10
-RATE, SOLO = 0.05, 0.04
-"""With these, one stray chord is forgotten in five strokes, and a full texture in sixty."""
-DOUBT, MOST_DOUBT = 15, 300
-"""Each sign of another voice takes so many strokes to be forgotten, and all at most so many."""
-UNDER, LEAP, BREATH = 5, 12, 1.2
-"""A stroke is another voice's if it lies so many semitones under a held key, or falls by more than
-so many within so many seconds."""
-EXACT, RAGGED_RATE = 0.0025, 0.15
+LEGATO_SECONDS = 0.25
+"""One voice's notes may overlap by this."""
+MAX_HELD_KEYS = 10
+
+# With these, one stray chord is forgotten in five strokes, and a full texture in sixty.
+POLYPHONY_RATE = 0.05
+MAX_SOLO_POLYPHONY = 0.04
+
+# A stroke is a second voice's if it lies well under a held key, or soon follows a far higher one.
+UNDER_HELD_SEMITONES = 5
+FALL_SEMITONES = 12
+FALL_SECONDS = 1.2
+# How long it takes to forget one such stroke, and any number of them.
+SECOND_VOICE_STROKES = 15
+MAX_SECOND_VOICE_STROKES = 300
+
+SEQUENCED_SPREAD_SECONDS = 0.0025
 """A MIDI cable takes about a millisecond for each note of a sequenced chord."""
+RAGGEDNESS_RATE = 0.15
+
+
+@dataclass(slots=True)
+class HeldKey:
+    note: Note
+    overlapped_since: float
+    second_voice_before: int
+    """The texture's count before this key had a say in it."""
 
 
 class Texture:
     def __init__(self) -> None:
-        self.held: dict[Note, float] = {}
-        """Earlier notes whose keys are still down, and since when others overlap them."""
+        self.held: list[HeldKey] = []
+        """The keys of earlier strokes that are still down."""
         self.polyphony = 0.0
         """The recent share of strokes that sounded with another voice."""
         self.raggedness = 0.5
         """The recent share of chords whose notes were not exactly together, as under real hands."""
-        self._stroke: list[Note] = []
-        self._independence = 0
-        """The strokes that it will take to forget the signs of a voice that moves by itself."""
-        self._before: dict[Note, int] = {}
-        """For each held key, how many those were when it was struck."""
-
-    @property
-    def is_solo(self) -> bool:
-        """Or as good as one: a tune over a drone, in octaves, or on top of block chords."""
-        return self.polyphony < SOLO or not self._independence
+        self.is_solo = True
+        """Also for a tune over a drone, in octaves, or on top of block chords."""
+        self._previous: list[Note] = []
+        self._second_voice = 0
+        """Counts down the strokes until a voice that moves by itself is forgotten."""
 
     def hear(self, stroke: list[Note], now: float) -> None:
-        if together := len(stroke) > 1:
-            ragged = abs(stroke[0].onset - stroke[-1].onset) > EXACT
-            self.raggedness += RAGGED_RATE * (ragged - self.raggedness)
-        held, top = {}, stroke[-1].pitch
-        apart = any(n.pitch - top > LEAP and now < n.onset + BREATH for n in self._stroke[-1:])
-        for note, since in self.held.items():
+        """Take the next stroke, sorted by pitch."""
+        if overlaps := len(stroke) > 1:
+            ragged = abs(stroke[0].onset - stroke[-1].onset) > SEQUENCED_SPREAD_SECONDS
+            self.raggedness += RAGGEDNESS_RATE * (ragged - self.raggedness)
+        held, top, count, independent = [], stroke[-1].pitch, self._second_voice, False
+        if self._previous:
+            last = self._previous[-1]
+            independent = last.pitch - top > FALL_SEMITONES and now < last.onset + FALL_SECONDS
+        for key in self.held:
+            note = key.note
             if note.key_up is not None:
-                together = together or note.key_up - since > LEGATO
+                overlaps = overlaps or note.key_up - key.overlapped_since > LEGATO_SECONDS
             elif now - note.onset < LONGEST_HOLD:
-                together = together or now - since > LEGATO
-                apart = apart or (note.pitch > top and now - since > LEGATO)
-                held[note] = since
-            else:  # a drone, or a stuck key
-                self._independence = min(self._independence, self._before[note])
-        for note in self._stroke:
+                held.append(key)
+                if now - key.overlapped_since > LEGATO_SECONDS:
+                    overlaps, independent = True, independent or note.pitch > top
+            else:  # It was a drone or a stuck key, so what came under it was no second voice.
+                count = min(count, key.second_voice_before)
+        for note in self._previous:
             if note.key_up is None and now - note.onset < LONGEST_HOLD:
-                held[note] = now
-                apart = apart or note.pitch - top >= UNDER
-        while len(held) > MOST_HELD:
-            del held[next(iter(held))]
-        self._before = {note: self._before.get(note, self._independence) for note in held}
-        self.held, self._stroke = held, stroke.copy()
-        self._independence = max(0, min(MOST_DOUBT, self._independence + (DOUBT if apart else -1)))
-        self.polyphony += RATE * (together - self.polyphony)
+                held.append(HeldKey(note, now, count))
+                independent = independent or note.pitch - top >= UNDER_HELD_SEMITONES
+        self.held, self._previous = held[-MAX_HELD_KEYS:], stroke.copy()
+        if independent:
+            count = min(count + SECOND_VOICE_STROKES, MAX_SECOND_VOICE_STROKES)
+        elif count:
+            count -= 1
+        self._second_voice = count
+        self.polyphony += POLYPHONY_RATE * (overlaps - self.polyphony)
+        self.is_solo = self.polyphony < MAX_SOLO_POLYPHONY or not count

@@ -2,18 +2,26 @@
 
 Their rules look only a few notes back, and never at touch, so that a passage gives the same lines
 each time that it is played.
+
+While the first note of this Alberti figure is held, the notes above it are no bass:
+
+>>> bass = Bass()
+>>> figure = [Note(i / 4, pitch, 80, channel=1) for i, pitch in enumerate((48, 55, 52, 55, 47))]
+>>> [note.pitch for note in figure if bass.takes(note, note.onset)]
+[48, 47]
 """
 
 import math
 
+from motivic.floor import Floor
 from motivic.note import LONGEST_HOLD, Note
 from motivic.tonality import STEP
 
 THIRD, OCTAVE = 4, 12
-FLOOR_RISE = 6.0
-"""Semitones a second by which the memory of the lowest recent note rises."""
-CLARITY_RATE, CLEAR = 0.2, 0.3
-"""With these, an inner voice is taken up after two steps, and dropped after six leaps at most."""
+
+# With these, an inner voice is taken up after two steps, and dropped after six leaps at most.
+STEPWISE_RATE = 0.2
+MIN_STEPWISE_SHARE = 0.3
 
 
 class Bass:
@@ -23,16 +31,18 @@ class Bass:
         self._last: Note | None = None
         self._passed_over = False
         """Whether a higher note has been left out since the last bass note."""
-        self._floor = math.inf
-        """The lowest recent pitch, less all that it would have risen since time zero."""
+        self._floor = Floor(math.inf)
 
     def takes(self, lowest: Note, now: float) -> bool:
-        last, risen = self._last, FLOOR_RISE * now
-        self._floor = min(self._floor, lowest.pitch - risen)
+        last = self._last
+        self._floor.add(lowest.pitch, now)
         if last and (rise := lowest.pitch - last.pitch) > STEP:
             held = last.key_up is None and now - last.onset < LONGEST_HOLD
-            out_of_reach = lowest.pitch > self._floor + risen + OCTAVE
-            if (held or out_of_reach) if rise > THIRD else (held and self._passed_over):
+            if rise > THIRD:
+                is_figure = held or self._floor.depth(lowest.pitch, now) < -OCTAVE
+            else:
+                is_figure = held and self._passed_over
+            if is_figure:
                 self._passed_over = True
                 return False
         self._last, self._passed_over = lowest, False
@@ -43,7 +53,7 @@ class InnerVoice:
     """The highest of the remaining notes, for as long as they move by step as a voice does."""
 
     def __init__(self) -> None:
-        self._pitch, self._clarity = 0, 0.0
+        self._pitch, self._stepwise_share = 0, 0.0
         self._doubling = False
         """Whether it was an octave from the tune: twice running, it is no voice of its own."""
 
@@ -54,5 +64,5 @@ class InnerVoice:
             return False
         by_step = 0 < abs(highest.pitch - self._pitch) <= STEP
         self._pitch = highest.pitch
-        self._clarity += CLARITY_RATE * (by_step - self._clarity)
-        return self._clarity > CLEAR
+        self._stepwise_share += STEPWISE_RATE * (by_step - self._stepwise_share)
+        return self._stepwise_share > MIN_STEPWISE_SHARE

@@ -1,8 +1,8 @@
 """Lines are cut into segments and phrases.
 
-step -> segmenter (Wilder, 3 and 4) -> live model -> hindsight model -> regrouping (Wilder, 5)
+arrival -> segmenter (Wilder, 3 and 4) -> live model -> hindsight model -> regrouping (Wilder, 5)
 
-`stage` holds a `line` for each voice, which runs the segmenter and, for a melody, a `phraser`
+`stage` holds a `tracker` for each line, which runs the segmenter and, for a melody, a `phraser`
 and an `ending`. Where the player has more than a tune, `accompanied` has the last word.
 """
 

@@ -3,6 +3,13 @@
 The melody alone then shows only short breaths. A phrase is closed by a cadence, a wait or a rest of
 the whole texture, and opened by a new bass, register, touch or fullness, on a strong beat. Where a
 section began the last time that this passage was heard, one begins again.
+
+Each sign adds to the log-odds. With none, a phrase of the usual age is unlikely to be over, even if
+a quick melody is sure of it. A slow melody is a song, and mostly has its way:
+
+>>> texture = BIAS_LOG_ODDS + age_log_odds(USUAL_PHRASE_SECONDS)
+>>> round(with_melody(texture, 4.0, pulse=0.2), 1), round(with_melody(texture, 4.0, pulse=0.6), 1)
+(-3.0, 1.9)
 """
 
 from collections import deque
@@ -12,60 +19,50 @@ from motivic.events import Chord
 from motivic.floor import Floor
 from motivic.moment import Moment
 from motivic.note import Note
-from motivic.phrases.step import Step
 from motivic.tonality import STEP
 
-WEIGHTS = {
-    # What closes a phrase.
-    "rest": 0.95,
-    "wait": 0.3,
-    "longest_wait": 0.5,
-    "on_tonic": 0.65,
-    "on_dominant": 0.8,
-    "root_position": 0.55,
-    # What opens one.
-    "resolution": 1.3,
-    "new_bass": 1.1,
-    "new_pitches": 0.9,
-    "other_touch": 0.5,
-    "other_size": 0.65,
-    "leap": 0.85,
-    "on_beat": 0.5,
-    "downbeat": 0.5,
-    "section": 0.95,
-}
-"""Log-odds for each unit of each sign."""
-BIAS, USUAL_OPENING = -4.2, 3.3
-"""The second stands for the signs of an opening while the next note has yet to come."""
-USUAL_SECONDS, SHORT_SECONDS = 6.0, 3.0
-"""The odds grow with the phrase's age, and with its square while it is short."""
-MELODY, QUICK, SUNG, MOST_SONG = 0.3, 0.35, 0.55, 0.7
-"""The weight of the melody's own log-odds. A slow one is a song, whose breaths are its phrases: so
-between these seconds a note, it takes over up to this share of the verdict."""
-RECENT, LAST_WAITS, FORGOTTEN = 0.1, 8, 4.0
-"""How far each stroke pulls the running means, how many waits one is compared with, and the seconds
-after which a pitch is new again."""
+BIAS_LOG_ODDS = -4.2
+USUAL_OPENING_LOG_ODDS = 3.3
+"""Stands for the signs of an opening while the next note has yet to come."""
+SECTION_LOG_ODDS = 0.95
+
+# The odds grow with the phrase's age, and with its square while it is short.
+USUAL_PHRASE_SECONDS = 6.0
+SHORT_PHRASE_SECONDS = 3.0
+
+MELODY_WEIGHT = 0.3
+# A slow melody is a song, whose breaths are its phrases. As its pulse goes from quick to sung, its
+# own log-odds take over a growing share of the verdict.
+QUICK_PULSE_SECONDS = 0.35
+SUNG_PULSE_SECONDS = 0.55
+MAX_SONG_SHARE = 0.7
+
+MEAN_RATE = 0.1
+"""How far each stroke pulls the running means."""
+WAITS_COMPARED = 8
+FIRST_WAIT_SECONDS = 0.3
+NEW_PITCH_SECONDS = 4.0
+"""A pitch that has not come for so long is wholly new again."""
 HIGHEST_BASS = 66
-DRONE = 8.0
-"""Seconds after which a held key fills no rest."""
-ENTRY = 1.0
-"""The melody may enter so many seconds after the accompaniment has begun a phrase."""
-
-Signs = dict[str, float]
+DRONE_SECONDS = 8.0
+"""A key that is held for longer fills no rest."""
+LATE_ENTRY_SECONDS = 1.0
+"""The melody may enter this long after the accompaniment has begun a phrase."""
 
 
-class Accompanied:
-    """One for each channel."""
+class TextureJudge:
+    """Gives log-odds from all of one channel's notes, for `with_melody` to complete."""
 
     def __init__(self, first: Note) -> None:
         self._last = first
         self._chord: Chord | None = None
         self._down: list[Note] = []
-        """The keys that are, and the last to come up."""
-        self._waits = deque([0.3], LAST_WAITS)
-        self._log_wait, self._touch, self._size = log(0.3), float(first.velocity), 1.0
-        self._struck = [-FORGOTTEN] * 128
-        self._floor, self._tune = Floor(HIGHEST_BASS), first.pitch
+        """The last stroke, and the keys that were down when it came."""
+        self._waits = deque([FIRST_WAIT_SECONDS], WAITS_COMPARED)
+        self._mean_log_wait = log(FIRST_WAIT_SECONDS)
+        self._mean_velocity, self._mean_size = float(first.velocity), 1.0
+        self._struck_at = [-NEW_PITCH_SECONDS] * 128
+        self._floor, self._melody_pitch = Floor(HIGHEST_BASS), first.pitch
         self._best, self._best_onset = -inf, first.onset
         """The highest log-odds since the melody's last note."""
 
@@ -73,77 +70,98 @@ class Accompanied:
         notes = moment.notes
         onset = notes[0].onset
         wait, self._chord = onset - self._last.onset, moment.chord
-        signs = self._closing(onset) | self._opening(moment)
-        signs["section"] = section_is_due
-        if (odds := _weigh(signs)) > self._best or onset - self._best_onset > ENTRY:
+        odds = self._closing(onset) + self._opening(moment) + SECTION_LOG_ODDS * section_is_due
+        if odds > self._best or onset - self._best_onset > LATE_ENTRY_SECONDS:
             self._best, self._best_onset = odds, onset
         self._waits.append(wait)
-        self._log_wait += RECENT * (log(wait + 0.03) - self._log_wait)
-        self._down = [n for n in self._down if n.key_up is None and onset < n.onset + DRONE] + notes
-        self._last = notes[0]
+        self._mean_log_wait += MEAN_RATE * (log(wait + 0.03) - self._mean_log_wait)
+        held = [n for n in self._down if n.key_up is None and onset < n.onset + DRONE_SECONDS]
+        self._down, self._last = held + notes, notes[0]
 
-    def begins(self, step: Step, melody: float, age: float) -> float:
-        """The log-odds that the melody's new note begins a phrase, given those from it alone."""
+    def begins(self, age: float) -> float:
+        """The log-odds that the melody's new note begins a phrase, `age` seconds after the last."""
         best, self._best = self._best, -inf
-        return _with_melody(best, melody, step, age)
+        return BIAS_LOG_ODDS + best + age_log_odds(age)
 
-    def has_ended(self, awaited: Step, melody: float, age: float) -> float:
-        """Likewise for its next note, which has not come yet."""
-        return _with_melody(
-            _weigh(self._closing(awaited.onset)) + USUAL_OPENING, melody, awaited, age
-        )
+    def has_ended(self, t: float, age: float) -> float:
+        """Likewise for its next note, if that came at `t`."""
+        return BIAS_LOG_ODDS + self._closing(t) + USUAL_OPENING_LOG_ODDS + age_log_odds(age)
 
-    def _closing(self, t: float) -> Signs:
-        last, chord = self._last, self._chord
-        wait = t - last.onset
-        lifted = max([note.held_until(t) for note in self._down], default=t)
-        degree = (chord.root - last.key.tonic) % 12 if chord and chord.root is not None else None
-        return {
-            "rest": log1p(10 * max(0.0, t - lifted)),
-            "wait": log(wait + 0.03) - self._log_wait,
-            "longest_wait": log((wait + 0.05) / (max(self._waits) + 0.05)),
-            "on_tonic": degree == 0,
-            "on_dominant": degree == 7,
-            "root_position": bool(chord and chord.root == chord.bass),
-        }
+    def _closing(self, t: float) -> float:
+        """The weighted signs that a phrase closed before `t`."""
+        wait, chord = t - self._last.onset, self._chord
+        lifted = -inf if self._down else t
+        for note in self._down:
+            if (until := t if note.key_up is None else note.key_up) > lifted:
+                lifted = until
+        rest = log1p(10 * (t - lifted)) if t > lifted else 0.0
+        over_mean_wait = log(wait + 0.03) - self._mean_log_wait
+        over_longest_wait = log((wait + 0.05) / (max(self._waits) + 0.05))
+        odds = 0.95 * rest + 0.3 * over_mean_wait + 0.5 * over_longest_wait
+        if chord:
+            degree = None if chord.root is None else (chord.root - self._last.key.tonic) % 12
+            on_tonic, on_dominant, root_position = (
+                degree == 0,
+                degree == 7,
+                chord.root == chord.bass,
+            )
+            odds += 0.65 * on_tonic + 0.8 * on_dominant + 0.55 * root_position
+        return odds
 
-    def _opening(self, moment: Moment) -> Signs:
-        """Also takes the stroke into the running means."""
-        notes, chord, beat = moment.notes, moment.chord, moment.beat
-        onset, (tonic, minor) = notes[0].onset, notes[0].key
-        pitches = [note.pitch for note in notes]
-        lowest, touch = min(pitches), max([note.velocity for note in notes])
-        tune = next((note.pitch for note in notes if note.line == 0), self._tune)
-        on_tonic = lowest % 12 == tonic and all(
-            (p - tonic) % 12 in (0, 4 - minor, 7) for p in pitches
-        )
-        signs = {
-            "resolution": on_tonic and bool(chord and chord.root == (tonic + 7) % 12),
-            "new_bass": max(0.0, min(1.0, (self._floor.depth(lowest, onset) + STEP) / 12)),
-            "new_pitches": sum([min(1.0, (onset - self._struck[p]) / FORGOTTEN) for p in pitches])
-            / len(pitches),
-            "other_touch": min(2.0, abs(touch - self._touch) / 15),
-            "other_size": abs(log(len(notes) / self._size)),
-            "leap": min(1.0, abs(tune - self._tune) / 12),
-            "on_beat": moment.on_beat,
-            "downbeat": moment.on_beat and bool(beat and beat.number == 1),
-        }
-        for pitch in pitches:
-            self._struck[pitch] = onset
+    def _opening(self, moment: Moment) -> float:
+        """The weighted signs that the stroke opens one. Also takes it into the running means."""
+        notes, beat = moment.notes, moment.beat
+        onset, size = notes[0].onset, len(notes)
+        lowest, velocity, melody_pitch, new_pitches = 127, 0, None, 0.0
+        for note in notes:
+            if note.pitch < lowest:
+                lowest = note.pitch
+            if note.velocity > velocity:
+                velocity = note.velocity
+            if note.line == 0 and melody_pitch is None:
+                melody_pitch = note.pitch
+            newness = (onset - self._struck_at[note.pitch]) / NEW_PITCH_SECONDS
+            new_pitches += (newness if newness < 1 else 1) / size
+        for note in notes:
+            self._struck_at[note.pitch] = onset
+        leap = 0.0
+        if melody_pitch is not None:
+            leap = min(1.0, abs(melody_pitch - self._melody_pitch) / 12)
+            self._melody_pitch = melody_pitch
+        new_bass = max(0.0, min(1.0, (self._floor.depth(lowest, onset) + STEP) / 12))
+        other_touch = min(2.0, abs(velocity - self._mean_velocity) / 15)
+        other_size = abs(log(size / self._mean_size))
+        downbeat = moment.on_beat and beat is not None and beat.number == 1
         self._floor.add(lowest, onset)
-        self._tune = tune
-        self._touch += RECENT * (touch - self._touch)
-        self._size += RECENT * (len(notes) - self._size)
-        return signs
+        self._mean_velocity += MEAN_RATE * (velocity - self._mean_velocity)
+        self._mean_size += MEAN_RATE * (size - self._mean_size)
+        return (
+            1.3 * _resolves(moment, lowest)
+            + 1.1 * new_bass
+            + 0.9 * new_pitches
+            + 0.5 * other_touch
+            + 0.65 * other_size
+            + 0.85 * leap
+            + 0.5 * moment.on_beat
+            + 0.5 * downbeat
+        )
 
 
-def _weigh(signs: Signs) -> float:
-    return sum([WEIGHTS[name] * value for name, value in signs.items()])
+def _resolves(moment: Moment, lowest: int) -> bool:
+    """Whether the stroke is the tonic chord in root position, after the dominant."""
+    chord, (tonic, minor) = moment.chord, moment.notes[0].key
+    if lowest % 12 != tonic or chord is None or chord.root != (tonic + 7) % 12:
+        return False
+    return all((note.pitch - tonic) % 12 in (0, 4 - minor, 7) for note in moment.notes)
 
 
-def _with_melody(texture: float, melody: float, step: Step, age: float) -> float:
+def age_log_odds(age: float) -> float:
     age += 0.01
-    odds = BIAS + texture + MELODY * melody
-    odds += log(age / USUAL_SECONDS) + min(0.0, log(age / SHORT_SECONDS))
-    song = MOST_SONG * min(max((step.pulse - QUICK) / (SUNG - QUICK), 0.0), 1.0)
-    return odds + song * (melody - odds)
+    return log(age / USUAL_PHRASE_SECONDS) + min(0.0, log(age / SHORT_PHRASE_SECONDS))
+
+
+def with_melody(texture: float, melody: float, pulse: float) -> float:
+    """Combine the log-odds from the texture with those from the melody alone. Rises with both."""
+    odds = texture + MELODY_WEIGHT * melody
+    slowness = (pulse - QUICK_PULSE_SECONDS) / (SUNG_PULSE_SECONDS - QUICK_PULSE_SECONDS)
+    return odds + MAX_SONG_SHARE * min(max(slowness, 0.0), 1.0) * (melody - odds)

@@ -1,48 +1,47 @@
-"""The recent past of a melody: its steps, and the measures of its last few phrases."""
+"""The recent past of a melody: its latest notes, and the lengths of its last few phrases."""
 
 from collections import deque
 from itertools import pairwise
 from operator import attrgetter
 
-from motivic.phrases.step import Step
+from motivic.phrases.arrival import Arrival
 
-MEMORY = 272
-"""Steps kept: enough to look up the furthest repeat, from a few notes back."""
+NOTES_KEPT = 272
+"""Enough to look up the furthest repeat, from a few notes back."""
 STARTS_KEPT = 8
-LIKELY = 0.38
+LIKELY_CHANCE = 0.38
 """The chance from which phrases are measured from a note. The sensitivity has no say in this, so
 it leaves the probabilities as they are."""
-LONG_WAIT = 1.7
-"""In pulses."""
+LONG_WAIT_PULSES = 1.7
 CROWDED_CHANCE = 0.1
-"""The most for a note that follows a likely start without a long wait."""
+"""The highest chance of a note that follows a likely start without a long wait."""
 UNKNOWN = -99.0
 """Stands for a feature that has no value yet."""
 
 
 class Context:
-    def __init__(self, first: Step) -> None:
-        self.steps = deque([first] * MEMORY, MEMORY)
+    def __init__(self, first: Arrival) -> None:
+        self.arrivals = deque([first] * NOTES_KEPT, NOTES_KEPT)
         self.starts = [first]
         """The latest likely phrase starts, in order."""
         self._measure()
 
-    def back(self, notes: int) -> Step:
-        """The step that many notes before the latest, or else the oldest one."""
-        return self.steps[-1 - notes] if notes < MEMORY else self.steps[0]
+    def back(self, notes: int) -> Arrival:
+        """The arrival that many notes before the latest, or else the oldest one."""
+        return self.arrivals[-1 - notes] if notes < NOTES_KEPT else self.arrivals[0]
 
-    def believe(self, step: Step, chance: float) -> None:
+    def set_chance(self, arrival: Arrival, chance: float) -> None:
         """Record a verdict on a recent note, unless it would make a phrase of one short note."""
-        if CROWDED_CHANCE < chance < 1 and step.wait < LONG_WAIT * step.pulse:
-            previous = self.back(self.steps[-1].index - step.index + 1)
-            chance = CROWDED_CHANCE if previous.chance >= LIKELY else chance
-        step.chance = chance
-        if step in self.starts:
-            if chance < LIKELY:
-                self.starts.remove(step)
+        if CROWDED_CHANCE < chance < 1 and arrival.wait < LONG_WAIT_PULSES * arrival.pulse:
+            previous = self.back(self.arrivals[-1].index - arrival.index + 1)
+            chance = CROWDED_CHANCE if previous.chance >= LIKELY_CHANCE else chance
+        arrival.chance = chance
+        if arrival in self.starts:
+            if chance < LIKELY_CHANCE:
+                self.starts.remove(arrival)
                 self._measure()
-        elif chance >= LIKELY:
-            self.starts = sorted([*self.starts, step], key=attrgetter("index"))[-STARTS_KEPT:]
+        elif chance >= LIKELY_CHANCE:
+            self.starts = sorted([*self.starts, arrival], key=attrgetter("index"))[-STARTS_KEPT:]
             self._measure()
 
     def _measure(self) -> None:

@@ -2,20 +2,23 @@
 
 Departure: a gap counts the whole wait between onsets as well as the rest in it, since a legato
 player ends a phrase with a long note.
+
+In C D E F | G - c B A G, the long G is alone before the gap and nearer to the F, so the boundary
+moves: C D E F G | c B A G.
 """
 
 from collections.abc import Callable, Sequence
 from statistics import median_low
 
+from motivic.phrases.arrival import Arrival
 from motivic.phrases.groups import Change, Group, has_match
-from motivic.phrases.step import Step
 
-LEAST_GAP = 2.0
-"""In pulses. A large gap is also as wide as those that usually part the groups."""
+LARGE_GAP_PULSES = 2.0
+"""A large gap is also as wide as those that usually part the groups."""
 
 
-def gap(step: Step) -> float:
-    return step.wait + step.rest
+def gap(arrival: Arrival) -> float:
+    return arrival.wait + arrival.rest
 
 
 def finalise(groups: Sequence[Group], at: int, allow: Callable[[Change], bool]) -> Change | None:
@@ -24,7 +27,7 @@ def finalise(groups: Sequence[Group], at: int, allow: Callable[[Change], bool]) 
     if len(group) < 2:
         return None
     split = max(group[1:], key=gap)
-    if gap(split) < max(LEAST_GAP * split.pulse, median_low([gap(g[0]) for g in groups])):
+    if gap(split) < max(LARGE_GAP_PULSES * split.pulse, median_low([gap(g[0]) for g in groups])):
         return None
     cut = group.index(split)
     left, right = group[:cut], group[cut:]

@@ -1,4 +1,4 @@
-"""The learned models, which `python -m tests.training.phrases` writes."""
+"""The learned models, which `training.phrases` makes."""
 
 from collections.abc import Callable
 from functools import cache
@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from motivic import trees
+from motivic.phrases.arrival import Arrival
 from motivic.phrases.features import Features
-from motivic.phrases.step import Step
 
 FOLDER = Path(__file__).parent
 
-Judge = Callable[[Step, Features], float]
-"""Gives the probability that a phrase begins on a step."""
+type Judge = Callable[[Arrival, Features], float]
+"""Gives the probability that a phrase begins on a note."""
 
 
 class Models(NamedTuple):
     live: Judge
     hindsight: Judge
     ending: Judge
-    """Is given a step to a note that has not come yet."""
+    """Is asked about a note that has not come yet."""
 
 
 def judge(model: trees.Trees) -> Judge:

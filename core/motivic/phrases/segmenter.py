@@ -3,25 +3,37 @@
 Departures: a delta is a first difference; pitch is in semitones; length and offset are those of the
 previous note, as the new one has not ended; the delta of offset is the gap that it leaves; and the
 final threshold stands above the mean weight, not at the bare standard deviation.
+
+After twelve even notes, a rest opens a segment. The wait and the gap have half its weight each:
+
+>>> segmenter = Segmenter()
+>>> for index in range(1, 13):
+...     segmenter.hear(Arrival(index, 0.0, 60, wait=0.25, pulse=0.25))
+>>> segmenter.opens
+False
+>>> segmenter.hear(Arrival(13, 0.0, 60, wait=1.0, rest=0.75, pulse=0.25))
+>>> segmenter.opens, {name: share for name, share in segmenter.shares().items() if share}
+(True, {'onset': 0.5, 'offset': 0.5})
 """
 
-from motivic.phrases.step import Step
-from motivic.phrases.threshold import WINDOW, Threshold
+from motivic.phrases.arrival import Arrival
+from motivic.phrases.threshold import WINDOW_NOTES, Threshold
 
 ATTRIBUTES = ("pitch", "contour", "onset", "offset", "length", "velocity")
 PITCH, CONTOUR, ONSET, OFFSET, LENGTH, VELOCITY = range(len(ATTRIBUTES))
-LEAST_RANGES = (4, 1, 400, 400, 400, 24)
+MIN_RANGES = (4, 1, 400, 400, 400, 24)
 """For each attribute, the least change that earns a full weight: semitones, milliseconds or
 velocity."""
 
-LONGEST_GAP = 8
-"""In pulses. A longer wait counts as this long, or it would dwarf the rest of the window."""
+MAX_WAIT_PULSES = 8
+"""A longer wait counts as this long, or it would dwarf the rest of the window."""
 GAP_BONUS = 4.0
 EQUITY_PER_NOTE = 0.04
-MOST_EQUITY = 0.5
-DEVIATIONS = 1.5
+MAX_EQUITY = 0.5
+"""Equity is Wilder's bonus for a change that ends a long run without one."""
+BOUNDARY_DEVIATIONS = 1.5
 """How far above the mean a boundary's weight is."""
-LEAST_WEIGHT = 2.0
+MIN_BOUNDARY_WEIGHT = 2.0
 """A boundary is worth at least two attributes' full weights, however even the music."""
 CHANCE_AT_THRESHOLD = 0.3
 
@@ -30,7 +42,7 @@ class Segmenter:
     """Cuts one line into segments."""
 
     def __init__(self) -> None:
-        self.thresholds = [Threshold(least) for least in LEAST_RANGES]
+        self.thresholds = [Threshold(least) for least in MIN_RANGES]
         self.weights = [float(attribute == "offset") for attribute in ATTRIBUTES]
         """Of the latest note. A line's first is a boundary for the gap before it."""
         self.opens = True
@@ -42,19 +54,19 @@ class Segmenter:
         self._last_candidate = [0] * len(ATTRIBUTES)
         self._mean = self._variance = 0.0
 
-    def hear(self, step: Step) -> None:
-        """Weigh the step into any note but a line's first."""
-        self._changes = changes = self._deltas(step)
+    def hear(self, arrival: Arrival) -> None:
+        """Weigh the arrival at any note but a line's first."""
+        self._changes = changes = self._deltas(arrival)
         self.weights = weights = [*map(Threshold.weigh, self.thresholds, changes, strict=False)]
-        self._add_bonuses(step)
+        self._add_bonuses(arrival)
 
         # 4.4, with a mean and variance that fade over the window.
         weight = sum(weights)
-        rate = 1 / step.index if step.index < WINDOW else 1 / WINDOW
+        rate = 1 / arrival.index if arrival.index < WINDOW_NOTES else 1 / WINDOW_NOTES
         excess = weight - self._mean
         self._mean += rate * excess
         self._variance = (1 - rate) * (self._variance + rate * excess * excess)
-        level = max(self._mean + DEVIATIONS * self._variance**0.5, LEAST_WEIGHT)
+        level = max(self._mean + BOUNDARY_DEVIATIONS * self._variance**0.5, MIN_BOUNDARY_WEIGHT)
         self.opens = weight > level
         self.strength = weight / (weight + level)
 
@@ -62,10 +74,13 @@ class Segmenter:
         """A rough probability of a phrase start, for lines that no model listens to."""
         return min(CHANCE_AT_THRESHOLD * (2 * self.strength) ** 3, 0.95)
 
-    def cues(self) -> dict[str, float]:
+    def shares(self) -> dict[str, float]:
         """Each attribute's share of the latest weight; all 0 if none stood out."""
         total = sum(self.weights) or 1.0
-        return {a: round(w / total, 3) for a, w in zip(ATTRIBUTES, self.weights, strict=True)}
+        return {
+            name: round(weight / total, 3) if weight else 0.0
+            for name, weight in zip(ATTRIBUTES, self.weights, strict=True)
+        }
 
     def curves(self) -> tuple[dict[str, float], dict[str, float]]:
         """The latest changes and their thresholds, as shares of the window's largest change."""
@@ -76,26 +91,33 @@ class Segmenter:
             levels[name] = threshold.level * 100 // largest / 100 if largest else 0.0
         return values, levels
 
-    def _deltas(self, step: Step) -> tuple[int, ...]:
+    def _deltas(self, arrival: Arrival) -> tuple[int, ...]:
         """3.1, with times in milliseconds."""
-        wait = min(step.wait, LONGEST_GAP * step.pulse)
-        length = round(1000 * min(step.wait - step.rest, wait))
+        wait = min(arrival.wait, MAX_WAIT_PULSES * arrival.pulse)
+        length = round(1000 * min(arrival.wait - arrival.rest, wait))
         onset = round(1000 * wait)
-        direction = (step.interval > 0) - (step.interval < 0)
+        direction = (arrival.interval > 0) - (arrival.interval < 0)
         contour, growth = abs(direction - self._direction), length - self._length
         self._direction, self._length = direction, length
-        return abs(step.interval), contour, onset, onset - length, max(growth, 0), abs(step.accent)
+        return (
+            abs(arrival.interval),
+            contour,
+            onset,
+            onset - length,
+            max(growth, 0),
+            abs(arrival.accent),
+        )
 
-    def _add_bonuses(self, step: Step) -> None:
+    def _add_bonuses(self, arrival: Arrival) -> None:
         """4.3: the longer a process ran, the more its end weighs; a gap weighs most."""
         weights, last_candidate = self.weights, self._last_candidate
         for attribute in (ONSET, OFFSET, LENGTH, VELOCITY):
             if weights[attribute]:
-                equity = EQUITY_PER_NOTE * (step.index - last_candidate[attribute] - 1)
-                weights[attribute] *= 1 + min(equity, MOST_EQUITY)
-                last_candidate[attribute] = step.index
+                equity = EQUITY_PER_NOTE * (arrival.index - last_candidate[attribute] - 1)
+                weights[attribute] *= 1 + min(equity, MAX_EQUITY)
+                last_candidate[attribute] = arrival.index
         if self._changes[CONTOUR]:
-            weights[PITCH] *= 1 + min(self._contour_equity, MOST_EQUITY)
+            weights[PITCH] *= 1 + min(self._contour_equity, MAX_EQUITY)
             self._contour_equity = 0.0
         else:
             self._contour_equity += EQUITY_PER_NOTE * (1 + weights[PITCH])

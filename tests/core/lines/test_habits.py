@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from motivic.lines.habits import GROWTH, RESCALE, UNHEARD, Habits
+from motivic.lines.habits import GROWTH_PER_NOTE, MAX_NOTE_WORTH, UNHEARD_LOG_ODDS, Habits
 
 
 def hear(habits, pitches, odds):
@@ -23,14 +23,14 @@ def test_a_figure_of_the_accompaniment_is_known_when_it_returns():
     habits = Habits()
     hear(habits, [48, 55, 52, 48, 55], -4)
     assert habits.describe(52, 80)[:3] == (0, 0, -4)
-    assert habits.describe(53, 80)[:3] == (0, 0, UNHEARD)
+    assert habits.describe(53, 80)[:3] == (0, 0, UNHEARD_LOG_ODDS)
 
 
 def test_old_habits_fade_and_counts_stay_level_in_an_endless_tune():
     habits = Habits()
     hear(habits, [72] * 100, 3)
-    hear(habits, [60] * round(math.log(RESCALE, GROWTH)), 3)
-    level = GROWTH / (GROWTH - 1)
+    hear(habits, [60] * round(math.log(MAX_NOTE_WORTH, GROWTH_PER_NOTE)), 3)
+    level = GROWTH_PER_NOTE / (GROWTH_PER_NOTE - 1)
     assert habits.describe(60, 80)[:2] == pytest.approx((level, level))
     assert habits.describe(72, 80)[0] == pytest.approx(0)
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from motivic.phrases.arrival import Arrival
 from motivic.phrases.groups import has_match
 from motivic.phrases.regrouping import Regrouping
-from motivic.phrases.step import Step
 
 THRESHOLD = 0.4
 PITCHES = dict(
@@ -12,8 +12,8 @@ PITCHES = dict(
 )
 
 
-def steps_of(text, sureness=0.01):
-    steps, wait, opens = [], 0.25, True
+def arrivals_of(text, sureness=0.01):
+    arrivals, wait, opens = [], 0.25, True
     for sign in text.replace(" ", ""):
         if sign == "-":
             wait += 0.5
@@ -21,36 +21,38 @@ def steps_of(text, sureness=0.01):
             opens = True
         else:
             pitch, chance = PITCHES[sign], THRESHOLD + (sureness if opens else -sureness)
-            interval = pitch - steps[-1].pitch if steps else 0
-            steps.append(
-                Step(len(steps), 0, pitch, interval, wait, pulse=0.25, chance=chance, opens=opens)
+            interval = pitch - arrivals[-1].pitch if arrivals else 0
+            arrivals.append(
+                Arrival(
+                    len(arrivals), 0, pitch, interval, wait, pulse=0.25, chance=chance, opens=opens
+                )
             )
             wait, opens = 0.25, False
-    return steps
+    return arrivals
 
 
 def regrouped(text, sureness=0.01):
     """The notes with their new bars, and the reasons for the changes."""
-    steps, reasons = steps_of(text, sureness), []
+    arrivals, reasons = arrivals_of(text, sureness), []
 
     def revise(change):
         reasons.append(change.reason)
-        for step in (*change.added, *change.removed):
-            step.opens = step in change.added
+        for arrival in (*change.added, *change.removed):
+            arrival.opens = arrival in change.added
 
-    regrouping = Regrouping(steps[0], revise)
-    for step in steps[1:]:
-        regrouping.hear(step, THRESHOLD)
+    regrouping = Regrouping(arrivals[0], revise)
+    for arrival in arrivals[1:]:
+        regrouping.hear(arrival, THRESHOLD)
     regrouping.settle(THRESHOLD)
     names = {pitch: name for name, pitch in PITCHES.items()}
-    return "".join("|" * step.opens + names[step.pitch] for step in steps)[1:], reasons
+    return "".join("|" * arrival.opens + names[arrival.pitch] for arrival in arrivals)[1:], reasons
 
 
 def test_groups_match_in_another_key_and_with_a_wrong_note_but_not_with_another_shape():
-    theme = steps_of("CEGcGECDE")
-    assert has_match(theme, [steps_of("FAcfcAFGA")])
-    assert has_match(theme, [steps_of("CEGeGECDE")])
-    assert not has_match(theme, [steps_of("cBAGABcCc")])
+    theme = arrivals_of("CEGcGECDE")
+    assert has_match(theme, [arrivals_of("FAcfcAFGA")])
+    assert has_match(theme, [arrivals_of("CEGeGECDE")])
+    assert not has_match(theme, [arrivals_of("cBAGABcCc")])
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,15 @@ import random
 
 import pytest
 
+from motivic.phrases.arrival import Arrival
 from motivic.phrases.segmenter import ATTRIBUTES, PITCH, Segmenter
-from motivic.phrases.step import Step
-from motivic.phrases.threshold import WINDOW, Threshold
+from motivic.phrases.threshold import WINDOW_NOTES, Threshold
 
 
-def segmenter_after(*steps):
+def segmenter_after(*arrivals):
     segmenter = Segmenter()
-    for index, fields in enumerate(steps, 1):
-        segmenter.hear(Step(index, 0.0, 60, **{"wait": 0.25, "pulse": 0.25} | fields))
+    for index, fields in enumerate(arrivals, 1):
+        segmenter.hear(Arrival(index, 0.0, 60, **{"wait": 0.25, "pulse": 0.25} | fields))
     return segmenter
 
 
@@ -20,8 +20,8 @@ def test_the_threshold_keeps_15_to_45_percent_as_candidates(skew):
     changes = [round(1e15 * rng.random() ** skew) for _ in range(300)]
     for heard, change in enumerate(changes, 1):
         threshold.weigh(change)
-        if heard >= WINDOW:
-            above = sum(c > threshold.level for c in changes[heard - WINDOW : heard])
+        if heard >= WINDOW_NOTES:
+            above = sum(c > threshold.level for c in changes[heard - WINDOW_NOTES : heard])
             assert 9 <= above <= 28
 
 
@@ -43,7 +43,7 @@ def test_even_notes_have_no_boundary_and_a_rest_opens_one():
     segmenter = segmenter_after(*even, {"interval": 1, "wait": 1.0, "rest": 0.75})
     assert segmenter.opens
     assert segmenter.strength > 0.5
-    assert segmenter.cues() == dict.fromkeys(ATTRIBUTES, 0) | {"onset": 0.5, "offset": 0.5}
+    assert segmenter.shares() == dict.fromkeys(ATTRIBUTES, 0) | {"onset": 0.5, "offset": 0.5}
 
 
 def test_a_leap_weighs_more_when_it_ends_a_long_run():

@@ -114,8 +114,8 @@ def test_progress_rises_through_a_phrase_and_is_zero_in_silence():
 
 def test_hindsight_moves_a_boundary_four_notes_later():
     models = judged_by(
-        live=lambda step, _: {7: 0.7, 8: 0.2}.get(step.index, 0),
-        hindsight=lambda step, _: {7: 0.1, 8: 0.9}[step.index],
+        live=lambda arrival, _: {7: 0.7, 8: 0.2}.get(arrival.index, 0),
+        hindsight=lambda arrival, _: {7: 0.1, 8: 0.9}[arrival.index],
     )
     notes = notes_of([[(60 + i, 1) for i in range(20)]])
     revisions = Listener(models=models).play(notes).wait().of_type("revision")
@@ -126,8 +126,8 @@ def test_hindsight_moves_a_boundary_four_notes_later():
 
 
 def test_one_short_note_is_no_phrase():
-    def judge(step, _):
-        return 0.9 * (step.index in (4, 5, 13, 14))
+    def judge(arrival, _):
+        return 0.9 * (arrival.index in (4, 5, 13, 14))
 
     notes = notes_of(TWINKLE)
     listener = Listener(models=judged_by(judge, judge)).play(notes)
@@ -135,7 +135,7 @@ def test_one_short_note_is_no_phrase():
 
 
 def test_finishing_publishes_the_revisions_that_wait():
-    models = judged_by(live=lambda step, _: 0.7 * (step.index == 7), hindsight=lambda *_: 0.1)
+    models = judged_by(live=lambda arrival, _: 0.7 * (arrival.index == 7), hindsight=lambda *_: 0.1)
     notes = notes_of(TWINKLE)[:9]
     listener = Listener(models=models).play(notes)
     assert not listener.of_type("revision")

@@ -1,33 +1,39 @@
-"""The move into each note of a line, and the line's pace."""
+"""How a line arrives at each of its notes, and the line's pace.
+
+>>> first = Note(0.0, 60, 80, channel=1, end=0.25)
+>>> arrival = arrival_at(Note(1.0, 67, 90, channel=1), 1.0, first, Arrival(0, 0.0, 60))
+>>> arrival.interval, arrival.wait, arrival.rest, arrival.accent
+(7, 1.0, 0.75, 10)
+"""
 
 from dataclasses import dataclass
 
 from motivic.note import Note
 from motivic.tonality import C_MAJOR, Tonality
 
-SHORTEST_WAIT = 0.02
-LONGEST_WAIT = 6.0
-"""Seconds between onsets are held within these limits, so that no outlier skews a trend."""
-FIRST_PULSE = 0.4
-PULSE_MEMORY = 16
-"""The pulse follows about this many notes."""
+# The time between onsets is held within these limits, so that no outlier skews a trend.
+MIN_WAIT_SECONDS = 0.02
+MAX_WAIT_SECONDS = 6.0
+
+FIRST_PULSE_SECONDS = 0.4
+PULSE_MEMORY_NOTES = 16
 
 
 @dataclass(slots=True, eq=False)
-class Step:
+class Arrival:
     """A note, with all that is known on its onset of the way there, and the verdicts on it."""
 
     index: int
     onset: float
     pitch: int
     interval: int = 0
-    wait: float = LONGEST_WAIT
+    wait: float = MAX_WAIT_SECONDS
     """Seconds since the previous onset."""
     rest: float = 0.0
     """The part of `wait` after the previous note stopped sounding."""
     accent: int = 0
     """The change of velocity."""
-    pulse: float = FIRST_PULSE
+    pulse: float = FIRST_PULSE_SECONDS
     """The usual `wait` of late."""
     key: Tonality = C_MAJOR
     repeat_length: int = 0
@@ -43,17 +49,20 @@ class Step:
     """Whether listeners have been told that one does."""
 
 
-def step_into(note: Note, previous: Note, last: Step) -> Step:
-    """The step from `previous`, which `last` led to."""
+def arrival_at(note: Note, onset: float, previous: Note, last: Arrival) -> Arrival:
+    """The arrival at `note` if it is struck at `onset`, from `previous`, which `last` describes."""
     index = last.index + 1
-    wait = note.onset - previous.onset
-    wait = SHORTEST_WAIT if wait < SHORTEST_WAIT else LONGEST_WAIT if wait > LONGEST_WAIT else wait
+    wait = onset - previous.onset
+    if wait < MIN_WAIT_SECONDS:
+        wait = MIN_WAIT_SECONDS
+    elif wait > MAX_WAIT_SECONDS:
+        wait = MAX_WAIT_SECONDS
     length = wait if previous.end is None else previous.end - previous.onset
     # A geometric mean, which a long note hardly moves and which follows a new tempo either way.
-    pulse = last.pulse * (wait / last.pulse) ** (1 / min(index, PULSE_MEMORY))
-    return Step(
+    pulse = last.pulse * (wait / last.pulse) ** (1 / min(index, PULSE_MEMORY_NOTES))
+    return Arrival(
         index,
-        note.onset,
+        onset,
         note.pitch,
         note.pitch - previous.pitch,
         wait,

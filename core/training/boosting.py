@@ -1,12 +1,18 @@
 """Trains boosted trees with LightGBM, and exports them for `motivic.trees`."""
 
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
 import msgspec
 import numpy as np
+from numpy.typing import ArrayLike
+lazy import lightgbm
 
 from motivic.trees import Model
 
 LEAF_LEVELS = 255
-"""Leaves are rounded to eight binary digits, since each digit costs time on every note."""
+"""Leaves are rounded to this many levels, since `Trees` groups them by value."""
 
 DEFAULTS = {
     "objective": "binary",
@@ -23,23 +29,42 @@ DEFAULTS = {
 }
 
 
-def fit(rows, labels, *, weights=None, rounds=100, **parameters):
-    """A LightGBM booster; the same one for the same input. Rows hold finite numbers only."""
-    import lightgbm  # Only training needs it, and it is an optional extra.
+class Learner(Protocol):
+    """Makes a model from rows of finite numbers, whose columns are named by `features`."""
 
+    def __call__(
+        self,
+        features: Sequence[str],
+        rows: ArrayLike,
+        labels: ArrayLike,
+        weights: ArrayLike,
+        **parameters: Any,
+    ) -> Model: ...
+
+
+def learn(
+    features: Sequence[str],
+    rows: ArrayLike,
+    labels: ArrayLike,
+    weights: ArrayLike,
+    **parameters: Any,
+) -> Model:
+    """The `Learner` that takes LightGBM's parameters. The same input gives the same model."""
     parameters = DEFAULTS | parameters
-    data = lightgbm.Dataset(np.asarray(rows), np.asarray(labels), weight=weights, params=parameters)
-    return lightgbm.train(parameters, data, rounds)
+    data = lightgbm.Dataset(
+        np.asarray(rows), np.asarray(labels), weight=np.asarray(weights), params=parameters
+    )
+    return export(lightgbm.train(parameters, data).dump_model(), features)
 
 
-def export(booster, features):
-    """The booster as a `Model`, whose columns are named by `features`."""
-    roots = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
+def export(dump: dict[str, Any], features: Sequence[str]) -> Model:
+    """Convert LightGBM's dump of a model."""
+    roots = [tree["tree_structure"] for tree in dump["tree_info"]]
     values = [list(leaf_values(root)) for root in roots]
     # The first tree also holds the base rate; taking out each tree's least leaf removes it.
     unit = max(max(v) - min(v) for v in values) / LEAF_LEVELS
 
-    def convert(node, least):
+    def convert(node: dict[str, Any], least: float) -> Any:
         if "leaf_value" in node:
             return round((node["leaf_value"] - least) / unit)
         branches = (convert(node[side], least) for side in ("left_child", "right_child"))
@@ -53,7 +78,7 @@ def export(booster, features):
     )
 
 
-def leaf_values(node):
+def leaf_values(node: dict[str, Any]) -> Iterator[float]:
     if "leaf_value" in node:
         yield node["leaf_value"]
     else:
@@ -61,5 +86,5 @@ def leaf_values(node):
         yield from leaf_values(node["right_child"])
 
 
-def save(model, path):
+def save(model: Model, path: Path) -> None:
     path.write_bytes(msgspec.json.encode(model) + b"\n")

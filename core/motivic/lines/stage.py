@@ -1,28 +1,27 @@
 """The stage that gives each note its line, and announces it."""
 
-from collections.abc import Callable
 from itertools import pairwise
 
 from motivic import events
-from motivic.lines.drums import telling_pad
-from motivic.lines.melody import Melody
+from motivic.lines.drums import main_pad
+from motivic.lines.melody import Rater, shipped_rater
 from motivic.lines.part import MELODY, Part
 from motivic.lines.settings import LineSettings
 from motivic.moment import Moment
 from motivic.note import Note
 from motivic.stage import Stage
 
-GRACE_OVERLAP = 0.015
-"""Seconds by which notes may overlap and still be one after another, not a chord."""
+GRACE_OVERLAP_SECONDS = 0.015
+"""Notes may overlap by this and still be one after another, not a chord."""
 
 
 class Lines(Stage):
     def __init__(
-        self, settings: LineSettings, emit: events.Emit, melody: Callable[[], Melody] = Melody
+        self, settings: LineSettings, emit: events.Emit, rate: Rater | None = None
     ) -> None:
-        self._settings, self._emit, self._melody = settings, emit, melody
+        """Training passes `rate`, to see what the melody model is asked and answer in its place."""
+        self._settings, self._emit, self._rate = settings, emit, rate or shipped_rater()
         self._parts: dict[int, Part] = {}
-        melody()  # Loads its model now, so that the first note does not wait for it.
 
     def hear(self, moment: Moment) -> None:
         stroke, voices = moment.notes, moment.voices
@@ -38,12 +37,12 @@ class Lines(Stage):
         """Returns whether the player has more than one voice."""
         first = stroke[0]
         if first.drum:
-            telling_pad(stroke).line = MELODY
+            main_pad(stroke).line = MELODY
             return False
         part = self._parts.get(first.channel)
         if part is None or part.is_stale(t):
-            part = self._parts[first.channel] = Part(self._settings, self._melody())
-        if first.key_up is not None and _is_a_run(stroke):
+            part = self._parts[first.channel] = Part(self._settings, self._rate)
+        if first.key_up is not None and _are_grace_notes(stroke):
             for note in stroke:
                 part.assign([note])
         else:
@@ -51,9 +50,9 @@ class Lines(Stage):
         return not part.melody.texture.is_solo
 
 
-def _is_a_run(stroke: list[Note]) -> bool:
-    """Grace notes can be quick enough to share a window."""
+def _are_grace_notes(stroke: list[Note]) -> bool:
+    """Whether they came one after another, though quickly enough to share a chord window."""
     return all(
-        a.key_up is not None and a.onset < b.onset and a.key_up <= b.onset + GRACE_OVERLAP
+        a.key_up is not None and a.onset < b.onset and a.key_up <= b.onset + GRACE_OVERLAP_SECONDS
         for a, b in pairwise(stroke)
     )

@@ -1,0 +1,1 @@
+"""Makes the models that Motivic ships. It runs from a checkout, and is not in the wheel."""
