@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import urllib.request
+import zipfile
 
 import pytest
 
@@ -52,6 +53,11 @@ def check_demo(programs, folder):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with direct.open(re.search(r"http://127\.0\.0\.1:\S+", said)[0]) as page:
             assert b"<canvas" in page.read()
+
+
+def test_the_wheel_leaves_training_out(wheel):
+    folders = {path.name for path in zipfile.Path(wheel).iterdir()}
+    assert {name for name in folders if not name.endswith("-info")} == {"motivic", "motivic_stream"}
 
 
 def test_the_demo_runs_from_a_wheel(programs, wheel, tmp_path):
