@@ -1,6 +1,8 @@
 """How strongly each onset suggests a beat, as log-odds above those of the recent onsets.
 
-An onset is rated at once, and again at the next one, when its length is known.
+An onset is rated at once, and that is added to at the next one, when its length is known. Among
+even repeats of one note, an onset with that note doubled is at once 0.83 above the rest: 1.2 times
+the log of two notes.
 """
 
 from collections import deque
@@ -11,84 +13,118 @@ from motivic.note import Note, loudest
 from motivic.pads import KICKS, SNARES
 from motivic.tonality import STEP
 
-SIZE, TOUCH, DEPTH, NEW_PITCH, WAIT, DRUM, KICK = 1.2, 0.045, 0.1, 0.45, 0.5, 0.015, 0.013
-"""What counts at once: the log of the number of notes, each unit of velocity, each semitone of
-depth, each pitch class not heard for a second, the log of the wait before, and each unit of
-velocity on a kick or a snare, and on a kick again."""
-LENGTH, HELD, BASS_HELD, PEDAL, LEAP = 1.3, 1.0, 0.85, 0.7, 0.7
-"""What counts later: the log of the wait after, that of the keys still down, the lowest being among
-them, a change of pedal, and a leap away."""
-MOST_TOUCH, ABOVE_FLOOR, BELOW_FLOOR = 20, 18, 6
-"""Velocity and depth count up to these limits."""
-HIGHEST_BASS = 84
-RECENT, USUAL = 0.22, 0.024
-"""How far each onset pulls the means of touch and wait, and those of the ratings."""
-FIRST_WAIT = 0.25
+# The log-odds that are known at once.
+PER_LOG_NOTE_COUNT = 1.2
+PER_LOG_WAIT_BEFORE = 0.5
+PER_EXTRA_VELOCITY = 0.045
+PER_SEMITONE_OF_DEPTH = 0.1
+PER_NEW_PITCH_CLASS = 0.45
+"""In full if it has not been struck for a second."""
+PER_DRUM_VELOCITY = 0.015
+"""Of a kick or a snare, whichever is louder."""
+PER_KICK_VELOCITY = 0.013
+
+# The log-odds that are known at the next onset.
+PER_LOG_WAIT_AFTER = 1.3
+PER_LOG_KEYS_HELD = 1.0
+FOR_BASS_HELD = 0.85
+FOR_PEDAL_CHANGE = 0.7
+FOR_LEAP_AWAY = 0.7
+
+# The limits of what counts.
+MOST_EXTRA_VELOCITY = 20
+MOST_SEMITONES_ABOVE_FLOOR = 18
+MOST_SEMITONES_BELOW_FLOOR = 6
+HIGHEST_BASS_PITCH = 84
+EARLY_PEDAL_SECONDS = 0.05
+PEDALLED_NOTES = 12
+
+# The share by which each onset moves a mean.
+VELOCITY_AND_WAIT_RATE = 0.22
+RATING_RATE = 0.024
+
+FIRST_WAIT_SECONDS = 0.25
+WAIT_PADDING_SECONDS = 0.02
+
+
+def log_wait(seconds: float) -> float:
+    """Padded, so that the shortest waits are much alike."""
+    return log(seconds + WAIT_PADDING_SECONDS)
 
 
 class Accents:
     def __init__(self) -> None:
         self._notes: list[Note] = []
         """Those of the latest onset."""
-        self._earlier: deque[Note] = deque(maxlen=12)
-        self._struck = [-inf] * 12
-        """When each pitch class last was."""
-        self._floor, self._touch, self._log_wait = Floor(HIGHEST_BASS), 0.0, log(FIRST_WAIT)
-        self._wait = FIRST_WAIT
+        self._earlier: deque[Note] = deque(maxlen=PEDALLED_NOTES)
+        self._last_struck = [-inf] * 12
+        """For each pitch class."""
+        self._floor = Floor(HIGHEST_BASS_PITCH)
         self._onsets = 0
-        self._rating = self._usual_at_once = self._usual_later = 0.0
+        self._velocities: list[int] = []
+        """Those of its notes, when they were last rated."""
+        self._usual_velocity = 0.0
+        self._log_wait = self._usual_log_wait = log(FIRST_WAIT_SECONDS)
+        self._first_rating = self._usual_first_rating = self._usual_full_rating = 0.0
 
     def begin(self, notes: list[Note], wait: float) -> float:
         """Rate a new onset, `wait` seconds after the last."""
         if not self._onsets:
-            self._touch, wait = notes[0].velocity, FIRST_WAIT
-        self._notes, self._wait = notes.copy(), wait
-        self._rating = self._rate()
+            self._usual_velocity, wait = notes[0].velocity, FIRST_WAIT_SECONDS
+        self._notes, self._log_wait = notes.copy(), log_wait(wait)
+        self._first_rating = self._rate()
         self._onsets += 1
-        return self._rating - self._usual_at_once if self._onsets > 1 else 0.0
+        return self._first_rating - self._usual_first_rating if self._onsets > 1 else 0.0
 
     def add(self, notes: list[Note]) -> None:
         """Other players have struck with it."""
         self._notes += notes
 
     def end(self, following: list[Note]) -> float:
-        """Rate the latest onset again, as the next is heard."""
-        notes, rating = self._notes, self._rate()
-        onset = notes[0].onset
-        self._touch += RECENT * (max([note.velocity for note in notes]) - self._touch)
-        self._log_wait += RECENT * (log(self._wait + 0.02) - self._log_wait)
-        rating += LENGTH * self._against_usual_wait(following[0].onset - onset)
-        if pitched := sorted(
-            [(note.pitch, note.key_up is None) for note in notes if not note.drum]
-        ):
-            lowest, bass_held = pitched[0]
-            rating += HELD * log1p(sum([held for _, held in pitched])) + BASS_HELD * bass_held
-            after = min([note.pitch for note in following])
-            rating += LEAP * all(abs(after - pitch) > STEP for pitch, _ in pitched)
+        """Rate the latest onset in full, as the next is heard."""
+        notes, onset, rating = self._notes, self._notes[0].onset, self._first_rating
+        if [note.velocity for note in notes] != self._velocities:  # joined, or struck twice
+            rating = self._rate()
+        extra_velocity = max(self._velocities) - self._usual_velocity
+        self._usual_velocity += VELOCITY_AND_WAIT_RATE * extra_velocity
+        self._usual_log_wait += VELOCITY_AND_WAIT_RATE * (self._log_wait - self._usual_log_wait)
+        rating += PER_LOG_WAIT_AFTER * self._against_usual(log_wait(following[0].onset - onset))
+        if pitched := [(note.pitch, note.key_up is None) for note in notes if not note.drum]:
+            lowest, bass_held = min(pitched)
+            next_lowest = min([note.pitch for note in following])
+            keys_held, leaps = 0, True
+            for pitch, held in pitched:
+                keys_held += held
+                leaps = leaps and abs(next_lowest - pitch) > STEP
+                self._last_struck[pitch % 12] = onset
+            rating += PER_LOG_KEYS_HELD * log1p(keys_held) + FOR_BASS_HELD * bass_held
+            rating += FOR_LEAP_AWAY * leaps
             self._floor.add(lowest, onset)
-            for pitch, _ in pitched:
-                self._struck[pitch % 12] = onset
-        rating += PEDAL * any(note.damped_since(onset - 0.05) for note in self._earlier)
+        since = onset - EARLY_PEDAL_SECONDS
+        rating += FOR_PEDAL_CHANGE * any(note.damped_since(since) for note in self._earlier)
         self._earlier += notes
-        accent, share = rating - self._usual_later, max(USUAL, 1 / self._onsets)
-        self._usual_later += share * accent
-        self._usual_at_once += share * (self._rating - self._usual_at_once)
+        accent, rate = rating - self._usual_full_rating, max(RATING_RATE, 1 / self._onsets)
+        self._usual_full_rating += rate * accent
+        self._usual_first_rating += rate * (self._first_rating - self._usual_first_rating)
         return accent if self._onsets > 1 else 0.0
 
     def _rate(self) -> float:
-        notes = self._notes
-        onset, touch = notes[0].onset, max([note.velocity for note in notes]) - self._touch
-        rating = SIZE * log(len(notes)) + TOUCH * max(-MOST_TOUCH, min(MOST_TOUCH, touch))
-        rating += WAIT * self._against_usual_wait(self._wait)
+        """By what is known at once."""
+        notes, onset = self._notes, self._notes[0].onset
+        self._velocities = [note.velocity for note in notes]
+        extra = max(self._velocities) - self._usual_velocity
+        extra = max(-MOST_EXTRA_VELOCITY, min(MOST_EXTRA_VELOCITY, extra))
+        rating = PER_LOG_NOTE_COUNT * log(len(notes)) + PER_EXTRA_VELOCITY * extra
+        rating += PER_LOG_WAIT_BEFORE * self._against_usual(self._log_wait)
         if pitches := [note.pitch for note in notes if not note.drum]:
-            depth = self._floor.depth(min(pitches), onset)
-            rating += DEPTH * max(-ABOVE_FLOOR, min(BELOW_FLOOR, depth))
+            depth = min(self._floor.depth(min(pitches), onset), MOST_SEMITONES_BELOW_FLOOR)
+            rating += PER_SEMITONE_OF_DEPTH * max(-MOST_SEMITONES_ABOVE_FLOOR, depth)
             for pitch_class in {pitch % 12 for pitch in pitches}:
-                rating += NEW_PITCH * min(1.0, onset - self._struck[pitch_class])
+                rating += PER_NEW_PITCH_CLASS * min(1.0, onset - self._last_struck[pitch_class])
         if len(pitches) < len(notes):
             kick, snare = loudest(notes, KICKS), loudest(notes, SNARES)
-            rating += DRUM * max(kick, snare) + KICK * kick
+            rating += PER_DRUM_VELOCITY * max(kick, snare) + PER_KICK_VELOCITY * kick
         return rating
 
-    def _against_usual_wait(self, wait: float) -> float:
-        return max(-1.0, min(1.0, log(wait + 0.02) - self._log_wait))
+    def _against_usual(self, log_seconds: float) -> float:
+        return max(-1.0, min(1.0, log_seconds - self._usual_log_wait))

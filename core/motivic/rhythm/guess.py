@@ -11,130 +11,149 @@ Each guess learns how exact the player is, so that a sequencer is held to millis
 is followed through rubato.
 """
 
-from dataclasses import dataclass
-from itertools import accumulate
-from math import exp, log, log1p
-from typing import NamedTuple
+from math import exp, log, log1p, sqrt
 
-TICKS = 24
-"""In a beat, as in MIDI clock."""
-USUALLY_PLAYED = {0: 0.64, 12: 0.22, 8: 0.045, 16: 0.045, 4: 0.035, 20: 0.035}
-USUALLY_PLAYED |= dict.fromkeys((3, 9, 15, 21), 0.012) | dict.fromkeys((6, 18), 0.006)
-"""The places in a beat, each with the chance of an onset. Swing is heard as two thirds."""
-HABIT, LEARNING = 0.27, 0.1
-"""How far what the player has lately played counts against that, and how fast it is learnt."""
-STRENGTH = [1.0 if tick == 0 else 0.17 if tick == TICKS // 2 else 0.0 for tick in range(TICKS)]
-"""How much of an accent each place expects."""
+from msgspec import Struct
+from msgspec.structs import replace
 
-JITTER, WANDER, DRIFT = 0.0042**2, 0.037**2, 0.041**2
-"""The variances of the freest playing: of one onset and, for each second, of the time and of the
-period's log."""
-TAILS, LATE = 5.0, 3.3
-"""Errors follow Student's t with these degrees of freedom, and this much more variance if late."""
-MOST_EXACT, EXACTNESS_RATE = 0.01, 0.043
-"""The least share of those variances that a guess may learn, and how fast."""
-HOMING, SETTLING = 0.25, 0.07
-"""For each second, how far the tempo returns to its home, and how far the home follows."""
-SHORTEST, LONGEST = 0.22, 1.5
-"""Periods, in seconds."""
+from motivic.rhythm.grid import ACCENT_WEIGHT, TICKS, USUALLY_PLAYED, Target, targets
 
-_SKIPPED = [0.0, *accumulate(log1p(-USUALLY_PLAYED.get(tick, 0.0)) for tick in range(TICKS))]
-"""For each tick, the log of the chance that the beat has no onset before it."""
-SILENT_BEAT = _SKIPPED[-1]
+SHORTEST_PERIOD_SECONDS = 0.22
+LONGEST_PERIOD_SECONDS = 1.5
 
+# The variances of the loosest playing.
+ONSET_VARIANCE = 0.0042**2
+TIME_VARIANCE_PER_SECOND = 0.037**2
+LOG_PERIOD_VARIANCE_PER_SECOND = 0.041**2
 
-def _worth_trying(tick: int) -> set[int]:
-    """Just after this tick: the places on either side, and the nearest beat and half beat."""
-    places = [place + TICKS * beat for beat in (0, 1) for place in USUALLY_PLAYED]
-    sides = max(p for p in places if p <= tick), min(p for p in places if p > tick)
-    common = [p for p in places if abs(p - tick - 0.5) < (3 if p % 12 else 8)]
-    return {*sides, *common}
+# Timing errors follow Student's t, which is wider for a late onset.
+DEGREES_OF_FREEDOM = 5.0
+LATE_VARIANCE_FACTOR = 3.3
 
+# What a guess learns of the player. A rate is the share by which one onset moves a mean.
+LEAST_LOOSENESS = 0.01
+LOOSENESS_RATE = 0.043
+HABIT_RATE = 0.1
+HABIT_SHARE = 0.27
+"""How much the player's habits count, against the places that are usually played."""
 
-_WORTH_TRYING = [sorted(_worth_trying(tick)) for tick in range(TICKS)]
+# After rubato the period returns to its home, which itself slowly follows the period.
+RETURN_PER_SECOND = 0.25
+HOME_DRIFT_PER_SECOND = 0.07
+
+# An ornament is an onset with no place in the beat.
+ORNAMENT_LOG_ODDS = -2.85
+ROLL_SECONDS = 0.07
+"""This soon after a place, its accent still counts for that place, as in a rolled chord."""
+
+_USUAL_CHANCE = [(1 - HABIT_SHARE) * chance for chance in USUALLY_PLAYED]
+_TWO_ONSETS_VARIANCE = 2 * ONSET_VARIANCE
+_TAIL_POWER = (DEGREES_OF_FREEDOM + 1) / 2
 
 
-class Move(NamedTuple):
-    """An onset, taken for the place so many `ticks` on, which was `due` after so many seconds."""
+# Dozens of these are made for each onset, and a Struct is made far faster than a dataclass.
+class Move(Struct, gc=False):
+    """One way for a guess to take an onset. With no `target`, it takes it for an ornament."""
 
-    odds: float
-    """By its timing alone."""
-    ticks: int
-    due: float
-    doubt: float
-    variance: float
-    misfit: float
+    log_odds: float
+    guess: Guess
+    place: int
+    """Where it leaves the guess."""
+    target: Target | None = None
+    timing_log_odds: float = 0.0
+    """The part of `log_odds` that says how well the onset's time was foretold."""
+    due: float = 0.0
+    """The seconds from the guess's place to the target."""
+    period_variance: float = 0.0
+    time_variance: float = 0.0
+    misfit: float = 0.0
     """The squared error, in variances."""
 
 
-@dataclass(slots=True)
-class Guess:
+class Guess(Struct, gc=False):
     time: float
     """When its `place` was."""
     period: float
-    home: float
-    """The period that it returns to."""
-    doubt: float
-    """The variance of the period's log."""
-    freedom: float
-    """Its share of the variances."""
-    odds: float
-    played: list[float]
-    """By tick, how often there has been an onset."""
+    home_period: float
+    period_variance: float
+    """That of the period's log."""
+    looseness: float
+    """The player's variances, as a share of the loosest."""
+    log_odds: float
+    habits: list[float]
+    """For each tick, how often it has lately had an onset."""
     place: int = 0
-    strength: float = 0.0
-    """How much of an accent it expected of the last onset."""
+    """In ticks after the beat."""
+    accent_weight: float = 0.0
+    """How much the last onset's accent counts for it."""
 
     @property
     def next_beat(self) -> float:
         return self.time + (1 - self.place / TICKS) * self.period
 
     @property
-    def error(self) -> float:
-        """The seconds by which `next_beat` may be out."""
-        return float((self.freedom * (2 * JITTER + WANDER * (self.next_beat - self.time))) ** 0.5)
+    def standard_error(self) -> float:
+        """That of `next_beat`, in seconds."""
+        wander = TIME_VARIANCE_PER_SECOND * (self.next_beat - self.time)
+        return sqrt(self.looseness * (_TWO_ONSETS_VARIANCE + wander))
 
-    def moves(self, onset: float) -> list[Move]:
-        place, freedom, gone, tick = (
-            self.place,
-            self.freedom,
-            onset - self.time,
-            self.period / TICKS,
-        )
-        beats, reached = divmod(place + int(max(gone, 0.0) / tick), TICKS)
+    def moves(self, onset: float, accent: float, prior: float, cutoff: float) -> list[Move]:
+        """The ways to take an onset whose log-odds, counted from `prior`, reach `cutoff`."""
+        looseness, elapsed, tick = self.looseness, onset - self.time, self.period / TICKS
+        drift = LOG_PERIOD_VARIANCE_PER_SECOND * looseness
         moves = []
-        for target in _WORTH_TRYING[reached]:
-            if (ticks := beats * TICKS + target - place) > 0:
-                due, to = ticks * tick, target % TICKS
-                doubt = self.doubt + DRIFT * freedom * due
-                variance = freedom * (2 * JITTER + WANDER * due) + due * due * doubt
-                misfit = (gone - due) ** 2 / (variance * LATE if gone > due else variance)
-                played = HABIT * self.played[to] + (1 - HABIT) * USUALLY_PLAYED[to]
-                odds = log(played / variance**0.5) - (TAILS + 1) / 2 * log1p(misfit / TAILS)
-                odds += (place + ticks) // TICKS * SILENT_BEAT + _SKIPPED[to] - _SKIPPED[place + 1]
-                moves.append(Move(odds, ticks, due, doubt, variance, misfit))
+        for target in targets(self.place, int(elapsed / tick) if elapsed > 0.0 else 0):
+            due, place = target.ticks * tick, target.place
+            error, period_variance = elapsed - due, self.period_variance + drift * due
+            variance = (
+                looseness * (_TWO_ONSETS_VARIANCE + TIME_VARIANCE_PER_SECOND * due)
+                + due * due * period_variance
+            )
+            misfit = error * error / (variance * LATE_VARIANCE_FACTOR if error > 0.0 else variance)
+            timing = (
+                log((HABIT_SHARE * self.habits[place] + _USUAL_CHANCE[place]) / sqrt(variance))
+                - _TAIL_POWER * log1p(misfit / DEGREES_OF_FREEDOM)
+                + target.skip_log_odds
+            )
+            total = prior + timing + (accent * target.accent_weight + target.beat_log_odds)
+            if total >= cutoff:
+                moves.append(
+                    Move(total, self, place, target, timing, due, period_variance, variance, misfit)
+                )
+        total = prior + (ORNAMENT_LOG_ODDS + accent * self._ornament_weight(onset))
+        if total >= cutoff:
+            moves.append(Move(total, self, self.place))
         return moves
 
-    def after(self, move: Move, onset: float, odds: float) -> Guess:
-        """An outlier corrects it less."""
-        _, ticks, due, doubt, variance, misfit = move
-        error, trust = onset - self.time - due, (TAILS + 1) / (TAILS + misfit)
-        gain = min(trust, 1.0) * due * doubt / variance
-        period = min(max(self.period * exp(gain * error), SHORTEST), LONGEST)
-        home = self.home + min(SETTLING * due, 1.0) * (period - self.home)
-        freedom = self.freedom * (1 + EXACTNESS_RATE * (trust * misfit - 1))
-        played, place = self.played.copy(), (self.place + ticks) % TICKS
-        for tick in range(self.place + 1, self.place + 1 + min(ticks, TICKS)):
-            played[tick % TICKS] *= 1 - LEARNING
-        played[place] += LEARNING
+    def after(self, move: Move, onset: float, log_odds: float) -> Guess:
+        """What this guess becomes by one of its moves."""
+        target, due = move.target, move.due
+        if target is None:
+            return replace(self, log_odds=log_odds, accent_weight=self._ornament_weight(onset))
+        error = onset - self.time - due
+        trust = (DEGREES_OF_FREEDOM + 1) / (DEGREES_OF_FREEDOM + move.misfit)  # less in an outlier
+        gain = min(trust, 1.0) * due * move.period_variance / move.time_variance
+        period = self.period * exp(gain * error)
+        if not SHORTEST_PERIOD_SECONDS <= period <= LONGEST_PERIOD_SECONDS:
+            period = min(max(period, SHORTEST_PERIOD_SECONDS), LONGEST_PERIOD_SECONDS)
+        home = self.home_period
+        home += min(HOME_DRIFT_PER_SECOND * due, 1.0) * (period - home)
+        looseness = self.looseness * (1.0 + LOOSENESS_RATE * (trust * move.misfit - 1.0))
+        habits, kept = self.habits.copy(), 1.0 - HABIT_RATE
+        for place in target.passed:
+            habits[place] *= kept
+        habits[target.place] += HABIT_RATE
         return Guess(
-            onset - error * JITTER * self.freedom / variance,
-            period + min(HOMING * due, 1.0) * (home - period),
+            onset - error * ONSET_VARIANCE * self.looseness / move.time_variance,
+            period + min(RETURN_PER_SECOND * due, 1.0) * (home - period),
             home,
-            doubt * (1 - gain * due),
-            min(max(freedom, MOST_EXACT), 1.0),
-            odds,
-            played,
-            place,
-            STRENGTH[place],
+            move.period_variance * (1.0 - gain * due),
+            min(max(looseness, LEAST_LOOSENESS), 1.0),
+            log_odds,
+            habits,
+            target.place,
+            target.accent_weight,
         )
+
+    def _ornament_weight(self, onset: float) -> float:
+        return ACCENT_WEIGHT[self.place] if onset - self.time < ROLL_SECONDS else 0.0

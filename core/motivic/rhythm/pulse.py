@@ -1,55 +1,44 @@
 """A beam search for the beat. At each onset every guess moves on, or passes it over as an ornament.
 
-An accent counts for the guesses that put it on the beat.
-Fresh guesses start from strong recent onsets, which is how a new tempo is found.
+An accent counts for the guesses that put it on the beat. Fresh guesses start from strong recent
+onsets, which is how a new tempo is found.
+
+Take an onset every 0.3 s, with accents of 3 and -3 in turn. The second gives a guess with a period
+of 0.3 s, and the third a fresh one of 0.6 s. That has only the strong onsets on its beats, and
+leads from the eleventh on.
 """
 
 from collections import deque
-from math import exp, log
-from operator import itemgetter
+from math import exp, inf
+from operator import attrgetter
 
-import numpy as np
+from motivic.rhythm.accents import log_wait
+from motivic.rhythm.grid import SILENT_BEAT_LOG_ODDS, TICKS, USUALLY_PLAYED
+from motivic.rhythm.guess import Guess, Move
+from motivic.rhythm.tempos import DISLIKE, Loyalty, tempo_bin
 
-from motivic.rhythm.guess import (
-    LONGEST,
-    SHORTEST,
-    SILENT_BEAT,
-    STRENGTH,
-    TICKS,
-    USUALLY_PLAYED,
-    Guess,
-    Move,
-)
+MOST_GUESSES = 20
+BEAM_LOG_ODDS = 9.0
+"""A guess that is further behind the best is dropped."""
 
-BEAM, BEAM_WIDTH = 20, 9.0
-"""The most guesses kept, and the log-odds by which they may be behind the best."""
-ON_THE_BEAT, ORNAMENT, SPREAD = 0.85, -2.85, 0.07
-"""The log-odds for an onset's being a beat, and its having no place; and the seconds within which
-it is then still part of the last, as in a rolled chord."""
-NEW_GUESSES, NEW_TEMPO, NEW_PHASE, NEW_DOUBT = 3, -8.1, -9.3, 0.083**2
-"""How many fresh guesses are tried and their log-odds, those of the best guess begun again, and the
-variance of a fresh period's log."""
-NEW_SHORTEST, NEW_LONGEST = 0.25, 1.4
-PREFERRED, PREFERENCE = 0.57, 0.86
-"""A period, and the log-odds a second against one that is e times too far from it."""
-LOYALTY, LOYALTY_RATE, LOYALTY_WIDTH = 6.4, 0.019, 0.125
-"""The log-odds a second for a period that has long been followed, how fast that is learnt, and how
-near in the log another must be to share it. This keeps the beat from hopping between levels."""
-UNDECIDED = 5.0
-"""Seconds before any is learnt: the first guess is merely the quickest to be made."""
-SYNCOPATED, DISLOYALTY = 0.65, 0.3
-"""If fewer beats than this are played, loyalty fades by this share a second: it is a new tempo."""
-BIN = 0.05
-"""Guesses in the same place are the same if their periods' logs are in one bin of this size."""
-FIT_RATE, MOST_FIT = 0.06, 2.0
+# At each onset, fresh guesses take it for a beat.
+FRESH_TEMPOS = 3
+FRESH_TEMPO_LOG_ODDS = -8.1
+FRESH_PHASE_LOG_ODDS = -9.3
+"""For the one that keeps the best guess's tempo."""
+FRESH_PERIOD_VARIANCE = 0.083**2
+SHORTEST_FRESH_SECONDS = 0.25
+LONGEST_FRESH_SECONDS = 1.4
+BEATS_IN_LONG_WAIT = 4
+"""A longer wait is taken for a bar with one chord."""
+REMEMBERED_ONSETS = 16
 
-_LOGS = np.arange(log(SHORTEST) + BIN / 2, log(LONGEST) + BIN, BIN)
-_PREFERENCE = (PREFERENCE * (_LOGS - log(PREFERRED)) ** 2).tolist()
-_NEAR = LOYALTY * np.exp(-0.5 * ((_LOGS - _LOGS[:, None]) / LOYALTY_WIDTH) ** 2)
-_UNHEARD = [USUALLY_PLAYED.get(tick, 0.0) for tick in range(TICKS)]
+SAME_TEMPO_SHARE = 0.1
+"""Guesses agree if their periods differ by less."""
+FIT_RATE = 0.06
+MOST_FIT_LOG_ODDS = 2.0
 
-type Option = tuple[float, Guess, tuple[int, int], Move | None]
-"""Its log-odds, whose it is, the bin and the place where it ends, and its move if it makes one."""
+_log_odds = attrgetter("log_odds")
 
 
 class Pulse:
@@ -57,98 +46,96 @@ class Pulse:
         self.guesses: list[Guess] = []
         """The best first. There is none until two onsets could be a beat apart."""
         self.fit = 0.0
-        """How much better than chance the best guess has lately foretold the onsets."""
-        self._onsets: deque[tuple[float, float]] = deque(maxlen=16)
+        """The log-odds by which the best guess has lately foretold onsets better than chance."""
+        self._onsets: deque[tuple[float, float]] = deque(maxlen=REMEMBERED_ONSETS)
         """Each with its accent."""
-        self._loyalty, self._age = np.zeros(len(_LOGS)), 0.0
+        self._loyalty = Loyalty()
 
     def on_beat(self) -> float:
         """The probability that the last onset was a beat."""
-        return self._share([guess for guess in self.guesses if guess.strength == 1])
+        return self._probability([guess for guess in self.guesses if guess.accent_weight == 1.0])
 
     def agreement(self) -> float:
         """The probability that the best guess is right, if any is."""
         best = self.guesses[0]
-        alike = [g for g in self.guesses if abs(g.period - best.period) < best.period / 10]
-        return self._share([guess for guess in alike if guess.place == best.place])
+        place, period, near = best.place, best.period, SAME_TEMPO_SHARE * best.period
+        return self._probability(
+            [g for g in self.guesses if g.place == place and abs(g.period - period) < near]
+        )
 
     def revise(self, accent: float) -> None:
         """The last onset has turned out to have this accent."""
-        onset, was = self._onsets.pop()
+        onset, first_accent = self._onsets.pop()
         self._onsets.append((onset, accent))
         for guess in self.guesses:
-            guess.odds += (accent - was) * guess.strength
+            guess.log_odds += (accent - first_accent) * guess.accent_weight
 
     def hear(self, onset: float, accent: float) -> None:
         wait = onset - self._onsets[-1][0] if self._onsets else 0.0
-        seconds = min(wait, 1.0)
-        options: list[Option] = []
-        for number, guess in enumerate(self.guesses + self._fresh_guesses(onset, wait)):
-            tempo, moves = _bin(guess.period), guess.moves(onset)
-            odds = guess.odds + seconds * (self._loyalty.item(tempo) - _PREFERENCE[tempo])
-            for move in moves:
-                to = (guess.place + move.ticks) % TICKS
-                worth = accent * STRENGTH[to] + (0.0 if to else ON_THE_BEAT)
-                options.append((odds + move.odds + worth, guess, (tempo, to), move))
-            passed = ORNAMENT + accent * _strength_of_ornament(guess, onset)
-            options.append((odds + passed, guess, (tempo, guess.place), None))
-            if not number:
+        seconds, loyalty = min(wait, 1.0), self._loyalty.log_odds.item
+        moves: list[Move] = []
+        cutoff = -inf
+        for guess in self.guesses + self._fresh_guesses(onset, wait):
+            tempo = tempo_bin(guess.period)
+            prior = guess.log_odds + seconds * (loyalty(tempo) - DISLIKE[tempo])
+            moves += guess.moves(onset, accent, prior, cutoff)
+            if cutoff == -inf:  # the leader's moves, which the others must come near
+                cutoff = max(map(_log_odds, moves)) - BEAM_LOG_ODDS
                 self._judge_fit(moves, wait)
         self._onsets.append((onset, accent))
-        if options:
-            self._keep_best(sorted(options, key=itemgetter(0), reverse=True), onset)
-            self._age += seconds
-            if self._age > UNDECIDED:
-                self._learn_loyalty(self.guesses[0], seconds)
+        if moves:
+            self._keep_best(moves, onset)
+            self._loyalty.follow(self.guesses[0], seconds)
 
     def _fresh_guesses(self, onset: float, wait: float) -> list[Guess]:
         """Each has this onset for its next beat."""
-        found = [(a, onset - t) for t, a in self._onsets if NEW_SHORTEST < onset - t < NEW_LONGEST]
-        if NEW_LONGEST <= wait < 4 * NEW_LONGEST:  # a chord to a bar
-            found = [(0.0, wait / 4)]
-        fresh, freedom = [], 1.0
+        fresh, looseness = [], 1.0
         if self.guesses:
             best = self.guesses[0]
-            home, freedom = best.home, best.freedom
-            fresh = [Guess(onset - home, home, home, best.doubt, freedom, NEW_PHASE, best.played)]
-        for accent, period in sorted(found)[-NEW_GUESSES:]:
-            odds = NEW_TEMPO + accent - _PREFERENCE[_bin(period)]
-            fresh.append(Guess(onset - period, period, period, NEW_DOUBT, freedom, odds, _UNHEARD))
+            home, variance, looseness = best.home_period, best.period_variance, best.looseness
+            log_odds = FRESH_PHASE_LOG_ODDS
+            fresh = [Guess(onset - home, home, home, variance, looseness, log_odds, best.habits)]
+        for accent, period in self._fresh_periods(onset, wait):
+            variance, habits = FRESH_PERIOD_VARIANCE, USUALLY_PLAYED
+            log_odds = FRESH_TEMPO_LOG_ODDS + accent - DISLIKE[tempo_bin(period)]
+            start = onset - period
+            fresh.append(Guess(start, period, period, variance, looseness, log_odds, habits))
         return fresh
 
-    def _keep_best(self, options: list[Option], onset: float) -> None:
-        kept: dict[tuple[int, int], Guess] = {}
-        best = options[0][0]
-        for odds, guess, end, move in options:
-            if odds < best - BEAM_WIDTH or len(kept) == BEAM:
-                break
-            if end in kept:
-                continue
-            if move:
-                kept[end] = guess.after(move, onset, odds - best)
-            else:
-                guess.odds, guess.strength = odds - best, _strength_of_ornament(guess, onset)
-                kept[end] = guess
-        self.guesses = list(kept.values())
+    def _fresh_periods(self, onset: float, wait: float) -> list[tuple[float, float]]:
+        """The accents of the strongest recent onsets, and the seconds since each."""
+        if LONGEST_FRESH_SECONDS <= wait < BEATS_IN_LONG_WAIT * LONGEST_FRESH_SECONDS:
+            return [(0.0, wait / BEATS_IN_LONG_WAIT)]
+        found = [
+            (accent, period)
+            for earlier, accent in self._onsets
+            if SHORTEST_FRESH_SECONDS < (period := onset - earlier) < LONGEST_FRESH_SECONDS
+        ]
+        return sorted(found)[-FRESH_TEMPOS:]
 
-    def _learn_loyalty(self, best: Guess, seconds: float) -> None:
-        self._loyalty += LOYALTY_RATE * seconds * (_NEAR[_bin(best.home)] - self._loyalty)
-        if best.played[0] < SYNCOPATED:
-            self._loyalty *= 1 - DISLOYALTY * seconds
+    def _keep_best(self, moves: list[Move], onset: float) -> None:
+        """Of the moves from one tempo to one place, only the best is made."""
+        moves.sort(key=_log_odds, reverse=True)
+        kept: dict[tuple[int, int], Guess] = {}
+        best = moves[0].log_odds
+        for move in moves:
+            if move.log_odds < best - BEAM_LOG_ODDS or len(kept) == MOST_GUESSES:
+                break
+            if (end := (tempo_bin(move.guess.period), move.place)) not in kept:
+                kept[end] = move.guess.after(move, onset, move.log_odds - best)
+        self.guesses = list(kept.values())
 
     def _judge_fit(self, moves: list[Move], wait: float) -> None:
         """By timing alone, against onsets at random that come as often. A rest is no misfit."""
-        fits = [move.odds - (move.ticks - 1) // TICKS * SILENT_BEAT for move in moves]
-        odds = max(fits, default=-MOST_FIT) + log(wait + 0.02)
-        self.fit += FIT_RATE * (max(-MOST_FIT, min(MOST_FIT, odds)) - self.fit)
+        fits = [
+            move.timing_log_odds - (move.target.ticks - 1) // TICKS * SILENT_BEAT_LOG_ODDS
+            for move in moves
+            if move.target
+        ]
+        fit = max(fits, default=-MOST_FIT_LOG_ODDS) + log_wait(wait)
+        self.fit += FIT_RATE * (max(-MOST_FIT_LOG_ODDS, min(MOST_FIT_LOG_ODDS, fit)) - self.fit)
 
-    def _share(self, some: list[Guess]) -> float:
-        return sum([exp(g.odds) for g in some]) / sum([exp(g.odds) for g in self.guesses])
-
-
-def _bin(period: float) -> int:
-    return int(log(period / SHORTEST) / BIN)
-
-
-def _strength_of_ornament(guess: Guess, onset: float) -> float:
-    return STRENGTH[guess.place] if onset - guess.time < SPREAD else 0.0
+    def _probability(self, some: list[Guess]) -> float:
+        if not some:
+            return 0.0
+        return sum(map(exp, map(_log_odds, some))) / sum(map(exp, map(_log_odds, self.guesses)))
