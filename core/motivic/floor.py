@@ -1,7 +1,9 @@
-"""The bottom of the recent music, by which a new note is told to be a bass note or not."""
+"""The bottom of the recent music, by which a new note is told to be a bass note or not.
 
-RISE = 6.0
-"""Semitones a second."""
+A note at 48 puts the floor there. A second later it has risen to 54, and a note at 50 is 4 deep.
+"""
+
+RISE_SEMITONES_PER_SECOND = 6.0
 
 
 class Floor:
@@ -13,7 +15,9 @@ class Floor:
 
     def depth(self, pitch: int, t: float) -> float:
         """The semitones by which the pitch lies under it."""
-        return min(self._pitch + RISE * (t - self._then), self._highest) - pitch
+        return (
+            min(self._pitch + RISE_SEMITONES_PER_SECOND * (t - self._then), self._highest) - pitch
+        )
 
     def add(self, pitch: int, t: float) -> None:
         self._pitch, self._then = pitch + min(self.depth(pitch, t), 0.0), t

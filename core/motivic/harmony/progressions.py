@@ -14,16 +14,19 @@ from msgspec.structs import replace
 from motivic import events
 from motivic.note import Note
 
-LONGEST, FEWEST = 16, 7
-"""Chords: in one round, and in all before a cycle starts."""
-FULL = 3
+MOST_CHORDS_IN_ROUND = 16
+FEWEST_CHORDS = 7
+"""In all, before a cycle starts."""
+FULL_CHORD_NOTES = 3
 """Some chord must have had so many notes. What a single line implies is left to its ostinatos."""
-PAUSE = 8.0
-"""Seconds without a new chord after which the earlier ones are forgotten."""
+PAUSE_SECONDS = 8.0
+"""After so long without a new chord, the earlier ones are forgotten."""
 
 
 class Played(NamedTuple):
     chord: events.Chord
+    identity: tuple[int | None, events.Triad | None]
+    """Its root and triad, by which chords are the same."""
     bass: Note
     size: int
     """The notes that sounded."""
@@ -34,35 +37,35 @@ class Progressions:
         self._ids, self._emit = ids, emit
         self.deadline = math.inf
         """When to `end`."""
-        self._played: deque[Played] = deque(maxlen=LONGEST + 1)
-        self._runs = [0] * (LONGEST + 1)
+        self._played: deque[Played] = deque(maxlen=MOST_CHORDS_IN_ROUND + 1)
+        self._runs = [0] * (MOST_CHORDS_IN_ROUND + 1)
         """For each period, how many of the latest chords have repeated those a period before."""
         self._cycle: events.Cycle | None = None
 
     def hear(self, chord: events.Chord, bass: Note, size: int) -> None:
-        played, runs = self._played, self._runs
-        if played and _is_same(played[-1].chord, chord):  # after a silence
+        played, runs, identity = self._played, self._runs, (chord.root, chord.triad)
+        if played and played[-1].identity == identity:  # after a silence
             return
-        played.append(Played(chord, bass, size))
+        played.append(Played(chord, identity, bass, size))
         for period in range(2, len(played)):
-            same = _is_same(played[-1 - period].chord, chord)
+            same = played[-1 - period].identity == identity
             if not same and self._cycle and self._cycle.period == period:
-                self._say("ended", self._cycle, chord.t)
+                self._announce("ended", self._cycle, chord.t)
             runs[period] = runs[period] + 1 if same else 0
-        if not self._cycle and any(each.size >= FULL for each in played):
+        if not self._cycle and any(each.size >= FULL_CHORD_NOTES for each in played):
             for period, run in enumerate(runs):
-                if run > period and run + period >= FEWEST:
+                if run > period and run + period >= FEWEST_CHORDS:
                     self._start(period, chord.t)
                     break
-        self.deadline = chord.t + (self._cycle.seconds if self._cycle else PAUSE)
+        self.deadline = chord.t + (self._cycle.seconds if self._cycle else PAUSE_SECONDS)
 
     def end(self, t: float) -> None:
         """The chords have stopped."""
         if self._cycle:
-            self._say("ended", self._cycle, t)
+            self._announce("ended", self._cycle, t)
         self.deadline = math.inf
         self._played.clear()
-        self._runs = [0] * (LONGEST + 1)
+        self._runs = [0] * (MOST_CHORDS_IN_ROUND + 1)
 
     def _start(self, period: int, t: float) -> None:
         *round_, _ = list(self._played)[-1 - period :]
@@ -78,13 +81,9 @@ class Progressions:
             seconds=round(t - round_[0].chord.t, 3),
             chords=tuple([each.chord.name or "" for each in round_]),
         )
-        self._say("started", cycle, t)
+        self._announce("started", cycle, t)
 
-    def _say(self, phase: Literal["started", "ended"], cycle: events.Cycle, t: float) -> None:
+    def _announce(self, phase: Literal["started", "ended"], cycle: events.Cycle, t: float) -> None:
         self._cycle = cycle if phase == "started" else None
         rounds = 1 + self._runs[cycle.period] // cycle.period
         self._emit(replace(cycle, t=t, phase=phase, rounds=rounds))
-
-
-def _is_same(a: events.Chord, b: events.Chord) -> bool:
-    return (a.root, a.triad) == (b.root, b.triad)

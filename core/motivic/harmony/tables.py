@@ -1,9 +1,11 @@
 """What chords and keys are made of, and how they go together. Weights are log-odds.
 
 A chord's number is 12 times its quality's place in `QUALITIES`, plus its root. A key's is 12 times
-its scale's place in `SCALES`, plus its tonic. Pitches are counted in semitones above those.
+its scale's place in `SCALES`, plus its tonic. Pitches are counted in semitones above those. So
+A minor is chord 2 * 12 + 9 = 33. In C major, key 0, it is the `MINOR` chord on 9, and `DIATONIC`.
 """
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -32,13 +34,22 @@ QUALITIES = (
     Quality("sus", "sus4", (0, 5, 7), {10: "7sus4"}),
     Quality("sus", "sus2", (0, 2, 7), {}),
 )
-TONE, ADDED, BASS = (2.4, 2.2, 2.3, 1.9), 0.55, (1.8, 1.3, 0.3, 0.3)
-"""For the root, the third, the fifth and the seventh: as any note, and as the bass."""
 
-TONIC, FIFTH, FOURTH, DIATONIC, LEADING = 4.5, 4.2, 3.5, 3.1, 2.6
-BORROWED, SUSPENDED, SEVENTH, MODAL = 2.4, 0.04, -0.8, 1.6
-"""How much likelier a chord is in a key than a foreign one. `LEADING` is a diminished chord on the
-leading note, and `MODAL` a chord of the natural minor in the harmonic."""
+# How well a note fits a chord, if it is the root, the third, the fifth or the seventh.
+TONE_LOG_ODDS = (2.4, 2.2, 2.3, 1.9)
+BASS_LOG_ODDS = (1.8, 1.3, 0.3, 0.3)
+ADDED_SEVENTH_LOG_ODDS = 0.55
+
+# The log-odds of each kind of chord in a key, against a foreign chord.
+TONIC = 4.5
+ON_FIFTH = 4.2
+ON_FOURTH = 3.5
+DIATONIC = 3.1
+DIATONIC_DIMINISHED = 2.6
+BORROWED = 2.4
+BORROWED_SEVENTH = BORROWED - 0.8
+FROM_NATURAL_MINOR = 1.6
+SUSPENDED = 0.04
 _SUSPENSIONS = {SUS4: dict.fromkeys((0, 2, 7), SUSPENDED), SUS2: dict.fromkeys((0, 5), SUSPENDED)}
 
 
@@ -51,46 +62,56 @@ class Scale(NamedTuple):
 
 SCALES = (
     Scale(
-        False,
-        (0, 2, 4, 5, 7, 9, 11),
-        {
-            MAJOR: {0: TONIC, 5: FOURTH, 7: FIFTH, **dict.fromkeys((2, 4, 9, 10), BORROWED)},
-            DOMINANT: {7: FIFTH, **dict.fromkeys((0, 2, 4, 9), BORROWED + SEVENTH)},
+        minor=False,
+        notes=(0, 2, 4, 5, 7, 9, 11),
+        chords={
+            MAJOR: {0: TONIC, 5: ON_FOURTH, 7: ON_FIFTH, **dict.fromkeys((2, 4, 9, 10), BORROWED)},
+            DOMINANT: {7: ON_FIFTH, **dict.fromkeys((0, 2, 4, 9), BORROWED_SEVENTH)},
             MINOR: {**dict.fromkeys((2, 4, 9), DIATONIC), 5: BORROWED, 7: BORROWED},
-            DIMINISHED: {11: LEADING, **dict.fromkeys((1, 6, 8), BORROWED)},
+            DIMINISHED: {11: DIATONIC_DIMINISHED, **dict.fromkeys((1, 6, 8), BORROWED)},
         },
     ),
     Scale(
-        True,
-        (0, 2, 3, 5, 7, 8, 11),
-        {
-            MAJOR: {7: FIFTH, 8: DIATONIC, 3: MODAL, 10: MODAL}
+        minor=True,
+        notes=(0, 2, 3, 5, 7, 8, 11),
+        chords={
+            MAJOR: {7: ON_FIFTH, 8: DIATONIC, 3: FROM_NATURAL_MINOR, 10: FROM_NATURAL_MINOR}
             | dict.fromkeys((0, 1, 2, 5), BORROWED),
-            DOMINANT: {7: FIFTH, **dict.fromkeys((0, 2, 8, 10), BORROWED + SEVENTH)},
-            MINOR: {0: TONIC, 5: FOURTH, 7: MODAL},
-            DIMINISHED: {2: LEADING, 11: LEADING, 4: BORROWED, 6: BORROWED},
+            DOMINANT: {7: ON_FIFTH, **dict.fromkeys((0, 2, 8, 10), BORROWED_SEVENTH)},
+            MINOR: {0: TONIC, 5: ON_FOURTH, 7: FROM_NATURAL_MINOR},
+            DIMINISHED: {2: DIATONIC_DIMINISHED, 11: DIATONIC_DIMINISHED, 4: BORROWED, 6: BORROWED},
         },
     ),
     Scale(
-        True,
-        (0, 2, 3, 5, 7, 8, 10),
-        {
-            MAJOR: {8: FOURTH, 3: DIATONIC, 10: DIATONIC}
+        minor=True,
+        notes=(0, 2, 3, 5, 7, 8, 10),
+        chords={
+            MAJOR: {8: ON_FOURTH, 3: DIATONIC, 10: DIATONIC}
             | dict.fromkeys((0, 1, 2, 5, 7), BORROWED),
-            DOMINANT: dict.fromkeys((0, 2, 7, 8, 10), BORROWED + SEVENTH),
-            MINOR: {0: TONIC, 5: FOURTH, 7: DIATONIC},
+            DOMINANT: dict.fromkeys((0, 2, 7, 8, 10), BORROWED_SEVENTH),
+            MINOR: {0: TONIC, 5: ON_FOURTH, 7: DIATONIC},
             DIMINISHED: dict.fromkeys((2, 4, 6, 11), BORROWED),
         },
     ),
 )
 """Major, harmonic minor and natural minor. A song in the last has the notes of a major key, so it
 is told by which chord it dwells on, and only slowly."""
-HARMONIC, NATURAL = 1, 2
-IN_SCALE, IN_TONIC_CHORD, HARMONIC_NOTE = 0.31, 0.19, -0.029
-"""For each note. The last is for any note in the harmonic minor."""
-FAR, PARALLEL, SHARPER, INTO_NATURAL = 1.9, 0.57, 0.96, -7.4
-"""Against a change of key: for each fifth between the two (four at most), as how many fifths the
-other mode counts, what going sharp gains, and what the natural minor costs."""
+MAJOR_SCALE, HARMONIC, NATURAL = range(3)
+
+# How well a note fits a key.
+IN_SCALE_LOG_ODDS = 0.31
+IN_TONIC_CHORD_LOG_ODDS = 0.19
+HARMONIC_MINOR_LOG_ODDS = -0.029
+"""For any note."""
+
+# How likely one change of key is, against another.
+PER_FIFTH_LOG_ODDS = -1.9
+MOST_FIFTHS = 4
+PARALLEL_KEY_FIFTHS = 0.57
+"""How far off the other mode on the same tonic counts as."""
+SHARPWARD_LOG_ODDS = 0.96
+NATURAL_MINOR_LOG_ODDS = -7.4
+"""For entering it. Leaving it costs half as much."""
 
 
 def _in_every_key(rows: list[Floats]) -> Floats:
@@ -102,15 +123,23 @@ def _row(weights: dict[int, float]) -> Floats:
     return np.array([weights.get(pitch, 0.0) for pitch in range(12)])
 
 
-def _fair(weights: Floats) -> Floats:
+def _normalised(weights: Floats) -> Floats:
     """So that having more notes is no advantage."""
     return weights - float(np.log(np.exp(weights).mean()))
 
 
+def _chord_notes(quality: Quality) -> Floats:
+    tones = dict(zip(quality.tones, TONE_LOG_ODDS, strict=False))
+    return _normalised(_row(dict.fromkeys(quality.sevenths, ADDED_SEVENTH_LOG_ODDS) | tones))
+
+
 def _scale_notes(scale: Scale) -> Floats:
     tonic_chord = QUALITIES[MINOR if scale.minor else MAJOR].tones
-    weights = {note: IN_SCALE + IN_TONIC_CHORD * (note in tonic_chord) for note in scale.notes}
-    return _fair(_row(weights)) + HARMONIC_NOTE * (scale is SCALES[HARMONIC])
+    weights = {
+        note: IN_SCALE_LOG_ODDS + IN_TONIC_CHORD_LOG_ODDS * (note in tonic_chord)
+        for note in scale.notes
+    }
+    return _normalised(_row(weights)) + HARMONIC_MINOR_LOG_ODDS * (scale is SCALES[HARMONIC])
 
 
 def _scale_chords(scale: Scale) -> Floats:
@@ -123,21 +152,28 @@ def _modulations() -> Floats:
     scales, tonics = np.divmod(np.arange(12 * len(SCALES)), 12)
     signatures = 7 * (tonics + 3 * (scales > 0))
     sharper = (signatures - signatures[:, None] + 6) % 12 - 6
-    distance = np.where(tonics == tonics[:, None], PARALLEL, np.minimum(abs(sharper), 4))
+    fifths = np.minimum(abs(sharper), MOST_FIFTHS)
+    distance = np.where(tonics == tonics[:, None], PARALLEL_KEY_FIFTHS, fifths)
     natural = scales == NATURAL
-    odds = SHARPER * np.sign(sharper) - FAR * distance
-    rates: Floats = np.exp(odds + INTO_NATURAL * (natural + natural[:, None] / 2))
+    odds = SHARPWARD_LOG_ODDS * np.sign(sharper) + PER_FIFTH_LOG_ODDS * distance
+    rates: Floats = np.exp(odds + NATURAL_MINOR_LOG_ODDS * (natural + natural[:, None] / 2))
     np.fill_diagonal(rates, 0)
     return rates
 
 
-CHORD_NOTES = _in_every_key(
-    [
-        _fair(_row(dict.fromkeys(q.sevenths, ADDED) | dict(zip(q.tones, TONE, strict=False))))
-        for q in QUALITIES
-    ]
+def _chords_by_tones() -> dict[frozenset[int], list[int]]:
+    chords: dict[frozenset[int], list[int]] = {}
+    for chord, (quality, root) in enumerate(product(QUALITIES, range(12))):
+        tones = frozenset((root + tone) % 12 for tone in quality.tones)
+        chords.setdefault(tones, []).append(chord)
+    return chords
+
+
+CHORDS_BY_TONES = _chords_by_tones()
+CHORD_NOTES = _in_every_key([_chord_notes(quality) for quality in QUALITIES])
+CHORD_BASSES = _in_every_key(
+    [_row(dict(zip(q.tones, BASS_LOG_ODDS, strict=False))) for q in QUALITIES]
 )
-CHORD_BASSES = _in_every_key([_row(dict(zip(q.tones, BASS, strict=False))) for q in QUALITIES])
 KEY_NOTES = _in_every_key([_scale_notes(scale) for scale in SCALES])
 KEY_CHORDS = _in_every_key([_scale_chords(scale) for scale in SCALES])
 """For each key, the probability of each chord."""
