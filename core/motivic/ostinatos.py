@@ -3,6 +3,9 @@
 A cycle also covers scales and sequences, whose pitches move on. On a loop of broken chords it
 settles on one chord's figure, so a round may be several of its periods. It outlasts a changed note,
 and so does the ostinato.
+
+C E G, played over and over, starts an ostinato with a period of 3 on the ninth note. If the C
+becomes a D flat, it is `changed` once that too has gone round three times.
 """
 
 import math
@@ -15,20 +18,22 @@ from motivic.miner import Line
 from motivic.moment import Moment
 from motivic.stage import Stage
 
-ROUNDS, FEWEST_NOTES = 3, 6
-"""An ostinato starts as this round ends. One note must be repeated for longer."""
-MOST_FIGURES = 16
-"""In one round."""
-SHORTEST_PAUSE, LONGEST_PAUSE = 1.5, 8.0
-"""It has stopped when its next note is this many seconds, and twice its due wait, late."""
+# An ostinato starts when it has had this many rounds, and this many notes.
+FEWEST_ROUNDS = 3
+FEWEST_NOTES = 6
+MOST_FIGURES_IN_ROUND = 16
+
+# It has stopped when no note has come for this long, and twice the wait that was due.
+SHORTEST_PAUSE_SECONDS = 1.5
+LONGEST_PAUSE_SECONDS = 8.0
 
 
 @dataclass(slots=True)
 class Ostinato:
     id: int
     period: int
-    since: int
-    """The index of its first note."""
+    first_index: int
+    """That of its first note, in its line."""
     changing: bool = False
     deadline: float = math.inf
     round: events.Occurrence = ()
@@ -50,7 +55,8 @@ class Ostinatos(Stage):
                 self._start(line, line.cycle.period, moment.t)
             if ostinato := self._running.get(line):
                 due = line.notes[-ostinato.period].ioi
-                ostinato.deadline = moment.t + min(LONGEST_PAUSE, SHORTEST_PAUSE + 2 * due)
+                pause = min(LONGEST_PAUSE_SECONDS, SHORTEST_PAUSE_SECONDS + 2 * due)
+                ostinato.deadline = moment.t + pause
                 self.deadline = min(self.deadline, ostinato.deadline)
 
     def fire(self, t: float) -> None:
@@ -65,11 +71,11 @@ class Ostinatos(Stage):
             self._end(line, t)
 
     def _start(self, line: Line, figure: int, t: float) -> None:
-        for period in range(figure, MOST_FIGURES * figure + 1, figure):
+        for period in range(figure, MOST_FIGURES_IN_ROUND * figure + 1, figure):
             if self._has_settled(line, period):
-                since = line.notes[-1].index + 1 - max(FEWEST_NOTES, ROUNDS * period)
-                self._running[line] = Ostinato(next(self._ids), period, since)
-                self._say("started", line, t)
+                first_index = line.notes[-1].index + 1 - _notes_to_settle(period)
+                self._running[line] = Ostinato(next(self._ids), period, first_index)
+                self._announce("started", line, t)
                 return
 
     def _go_on(self, line: Line, t: float) -> None:
@@ -78,7 +84,7 @@ class Ostinatos(Stage):
         if len(notes) > period and notes[-1].sound == notes[-1 - period].sound:
             if ostinato.changing and self._has_settled(line, period):
                 ostinato.changing = False
-                self._say("changed", line, t)
+                self._announce("changed", line, t)
         elif period > 1 and line.cycle and period % line.cycle.period == 0:
             ostinato.changing = True
         else:
@@ -86,16 +92,18 @@ class Ostinatos(Stage):
 
     def _has_settled(self, line: Line, period: int) -> bool:
         """Whether the latest rounds have had the same pitches."""
-        notes, size = line.notes, max(FEWEST_NOTES, ROUNDS * period)
+        notes, size = line.notes, _notes_to_settle(period)
         if size > min(len(notes), notes[-1].index - self._stopped.get(line, -1)):
             return False
         return all(notes[k].sound == notes[k + period].sound for k in range(-size, -period))
 
     def _end(self, line: Line, t: float) -> None:
-        self._say("ended", line, t)
+        self._announce("ended", line, t)
         del self._running[line]
 
-    def _say(self, phase: Literal["started", "changed", "ended"], line: Line, t: float) -> None:
+    def _announce(
+        self, phase: Literal["started", "changed", "ended"], line: Line, t: float
+    ) -> None:
         ostinato, notes, last = self._running[line], line.notes, line.notes[-1]
         if phase != "ended":
             ostinato.round = tuple([(n.onset, n.pitch) for n in notes[-ostinato.period :]])
@@ -108,8 +116,12 @@ class Ostinatos(Stage):
                 id=ostinato.id,
                 phase=phase,
                 period=ostinato.period,
-                rounds=(last.index + 1 - ostinato.since) // ostinato.period,
+                rounds=(last.index + 1 - ostinato.first_index) // ostinato.period,
                 notes=ostinato.round,
                 seconds=ostinato.seconds,
             )
         )
+
+
+def _notes_to_settle(period: int) -> int:
+    return max(FEWEST_NOTES, FEWEST_ROUNDS * period)
