@@ -123,9 +123,8 @@ class Levels(Stage):
         same = memory.matching(description[:1]) & ~(1 << line.place) if description else 0
         likelihood = (same.bit_count() + 0.1) / (memory.size + 1)
         if earlier := line.constructs[-2]:
-            bits = list(map(_bits, earlier.values()))
-            most = max(bits)
-            context, trust = list(earlier)[bits.index(most)], most / FAMILIAR_BITS
+            context = max(earlier, key=lambda places: _bits(earlier[places]))
+            trust = _bits(earlier[context]) / FAMILIAR_BITS
             followed = (context << 1 & same).bit_count()
             likelihood = (trust * followed + likelihood) / (trust * context.bit_count() + 1)
         return min(1.0, -math.log2(likelihood) / SURPRISING_BITS)

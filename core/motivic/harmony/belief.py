@@ -42,7 +42,7 @@ HOME_KEY_SECONDS = 60.0
 
 _EVERY_CHORD = np.ones(KEY_CHORDS.shape[1])
 _EVERY_KEY = np.ones(KEY_CHORDS.shape[0])
-"""A product with one of these sums the pairs, in a third of the time that `sum` takes."""
+"""A product with one of these sums the pairs, several times faster than `sum`."""
 _NOTES_AND_BASSES = np.hstack((tables.CHORD_NOTES, tables.CHORD_BASSES))
 
 
@@ -94,7 +94,7 @@ class Belief:
         )
         keys *= exp(change) * self._pace**PACE_POWER  # the odds of a change, against 1 for none
         pairs += keys[:, None] * KEY_CHORDS
-        pairs *= np.exp(key_fit)[:, None].dot(np.exp(chord_fit)[None])
+        pairs *= np.exp(key_fit)[:, None].dot(np.exp(chord_fit)[None])  # their outer product
         pairs *= 1 / pairs.dot(_EVERY_CHORD).dot(_EVERY_KEY)
         self.keys, self.chords = pairs.dot(_EVERY_CHORD), _EVERY_KEY.dot(pairs)
 
