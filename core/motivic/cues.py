@@ -35,6 +35,8 @@ LONG_WAIT_FACTOR = 1.7
 MOST_HELD_NOTES = 512
 """Of each motive's occurrences that have not been cued."""
 
+WATCHED = frozenset([events.Motive, events.Expectation, events.Cycle, events.Forgotten])
+
 type MotiveInLine = tuple[int, int, int | None]
 """A motive's id, channel and line."""
 
@@ -68,6 +70,8 @@ class Cues:
 
     def admit(self, event: Event) -> Event | None:
         """What listeners are to get in the place of this event."""
+        if type(event) not in WATCHED:
+            return event
         if type(event) is events.Cycle:
             self._cycles[event.id] = event
             if event.phase == "ended":
