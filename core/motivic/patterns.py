@@ -1,4 +1,8 @@
-"""Every closed pattern of a piece: the miner with no window, no budget and no limit on contour."""
+"""Every closed pattern of a piece: the miner with no window, no budget and no limit on contour.
+
+The pitches C D A B C D E A B C D E have two: CD, three times, and ABCDE, twice. CDE is not closed,
+since it only comes within ABCDE.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +16,7 @@ from motivic.descriptions import DIMENSION_NAMES, DIMENSIONS
 from motivic.events import Occurrence, ignore
 from motivic.harmony import Harmony
 from motivic.lines import Lines
-from motivic.miner import Line, Memory, Miner, MinerSettings, Node, places_of
+from motivic.miner import Memory, MinedVoice, Miner, MinerSettings, Node, places_of
 from motivic.miner.cycles import Cycle, common
 from motivic.moment import Moment
 from motivic.note import Description, Note
@@ -24,9 +28,11 @@ from motivic.tonality import Tonality
 __all__ = ["DEFAULT_DIMENSIONS", "DIMENSION_NAMES", "Pattern", "closed_patterns", "mine"]
 
 DEFAULT_DIMENSIONS = ("pitch", "interval", "diatonic_interval")
-LONGEST_ORNAMENT = 12
-MOST_CONSTRUCTS, MOST_NOTES = 2_000_000, 20_000_000
-"""Found, and listed. Weak dimensions make them grow exponentially, and an ostinato cubically."""
+LONGEST_ORNAMENT_NOTES = 12
+
+# Weak dimensions make these grow exponentially, and an ostinato cubically.
+MOST_CONSTRUCTS_FOUND = 2_000_000
+MOST_NOTES_LISTED = 20_000_000
 TOO_MANY = "too many patterns to list; use fewer dimensions, or cycles for an ostinato"
 REACH = {row.name: row.reach for row in DIMENSIONS}
 
@@ -60,7 +66,7 @@ def closed_patterns(
         budget=None,
         short_term=None,
         cycles=cycles,
-        ornament=LONGEST_ORNAMENT * ornaments,
+        ornament=LONGEST_ORNAMENT_NOTES * ornaments,
     )
     return mine(lines_of(messages, config), settings)
 
@@ -88,23 +94,23 @@ def mine(lines: Iterable[Sequence[Note]], settings: MinerSettings) -> Iterator[P
     miner = Miner(settings, Counter(), root)
     for notes in lines:
         for note in notes:
-            line = miner.hear(note)
+            voice = miner.hear(note)
             if note is notes[-1]:
-                miner.settle(line)
+                miner.settle(voice)
             # The previous note too, which may since have become a head.
             for back in (1, 0):
-                for places, (*_, node) in line.constructs[-1 - back].items():
-                    if node:
-                        node.places |= places | 1 << (line.place - back)
-            if line.cycle:
-                cycles[line.cycle] = line
-            if (total := total + len(line.constructs[-1])) > MOST_CONSTRUCTS:
+                for places, construct in voice.constructs[-1 - back].items():
+                    if construct.node:
+                        construct.node.places |= places | 1 << (voice.place - back)
+            if voice.cycle:
+                cycles[voice.cycle] = voice
+            if (total := total + len(voice.constructs[-1])) > MOST_CONSTRUCTS_FOUND:
                 raise ValueError(TOO_MANY)
     closed = list(root.closed())
-    if sum(node.length * node.places.bit_count() for node in closed) > MOST_NOTES:
+    if sum(node.length * node.places.bit_count() for node in closed) > MOST_NOTES_LISTED:
         raise ValueError(TOO_MANY)
     yield from (listed(node, miner.memory) for node in closed)
-    yield from (listed_cycle(cycle, line) for cycle, line in cycles.items())
+    yield from (listed_cycle(cycle, voice) for cycle, voice in cycles.items())
 
 
 def listed(node: Node, memory: Memory) -> Pattern:
@@ -128,15 +134,19 @@ def listed(node: Node, memory: Memory) -> Pattern:
 
 def stride(memory: Memory, place: int, prefix: Node, step: Description) -> int:
     """How far back the connection reaches by which this step left this prefix."""
-    detours = memory.detours.get(step[0]) if len(step) == 1 else None
-    if not detours or (prefix.places << 1 & memory.matching(step)) >> place & 1:
+    leaps = memory.leaps.get(step[0]) if len(step) == 1 else None
+    if not leaps or (prefix.places << 1 & memory.matching(step)) >> place & 1:
         return 1
-    leaps = [d for d, starts in detours.items() if (starts & prefix.places) << d >> place & 1]
-    return min(leaps, default=1)
+    reaching = [
+        distance
+        for distance, starts in leaps.by_distance.items()
+        if (starts & prefix.places) << distance >> place & 1
+    ]
+    return min(reaching, default=1)
 
 
-def listed_cycle(cycle: Cycle, line: Line) -> Pattern:
-    notes = line.notes[cycle.start : cycle.start + cycle.length]
+def listed_cycle(cycle: Cycle, voice: MinedVoice) -> Pattern:
+    notes = voice.notes[cycle.start : cycle.start + cycle.length]
     steps = [note.description for note in notes]
     model = [reduce(common, steps[phase :: cycle.period]) for phase in range(cycle.period)]
     names = tuple([(note.onset, note.pitch) for note in notes])

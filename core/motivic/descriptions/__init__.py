@@ -1,4 +1,4 @@
-"""The notes of a line are described along several dimensions (Lartillot, section 11.2.2)."""
+"""The notes of a voice are described along several dimensions (Lartillot, section 11.2.2)."""
 
 from motivic.descriptions.describer import Describer
 from motivic.descriptions.dimensions import DIMENSION_NAMES, DIMENSIONS, STRONG, Dimension, select

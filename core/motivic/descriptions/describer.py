@@ -1,11 +1,11 @@
-"""Gives each note of a line its description."""
+"""Gives each note of a voice its description."""
 
 from collections.abc import Sequence
 
 from motivic.descriptions.dimensions import Dimension
 from motivic.note import Note
 
-ACCENT = 10
+ACCENT_VELOCITY = 10
 """A note is accented when its velocity is this far above the previous note's."""
 
 
@@ -22,11 +22,11 @@ class Describer:
         }
 
     def describe(self, before: Note | None, note: Note) -> None:
-        """Fill in the note's fields, given the one before it in its line."""
+        """Fill in the note's fields, given the one before it in its voice."""
         if before:
             note.index = before.index + 1
             note.ioi = note.onset - before.onset
-            note.accent = note.velocity - before.velocity >= ACCENT
+            note.accent = note.velocity - before.velocity >= ACCENT_VELOCITY
         note.description = tuple(
             [
                 (name, value)

@@ -2,6 +2,9 @@
 
 The hierarchy needs no links: equal intervals have equal contours, so the miner finds the notes with
 one among the notes with the other.
+
+After C4 and D4, half a second apart, an F4 one second later has interval 3, diatonic_interval 2 (a
+third), contour 1 (up) and rhythm 1 (a longer wait than the last).
 """
 
 import math
@@ -15,9 +18,9 @@ from motivic.note import Note
 STAFF_STEPS = (0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6)
 """The usual diatonic size of each interval within the octave."""
 RHYTHM_EDGES = (-1.3, -0.33, 0.33, 1.3)
-"""In doublings. They lie between the ratios that music favours (1, 1.5 and 2, 3), where a player's
-unevenness seldom reaches them."""
-DETACHED = 0.6
+"""Between the classes of rhythm, in doublings of the wait. They lie between the ratios that music
+favours (1, 1.5 and 2, 3), where a player's unevenness seldom reaches them."""
+STACCATO_SHARE = 0.6
 """A note held for less than this share of the time to the next is staccato."""
 
 
@@ -30,8 +33,9 @@ def staff_steps(semitones: int) -> int:
 
 def diatonic_interval(before: Note, note: Note) -> int:
     """Only a tritone is left to the spelling, which errs for a while after each change of key."""
-    semitones, step = note.pitch - before.pitch, note.key.staff_step
-    return step(note.pitch) - step(before.pitch) if semitones % 12 == 6 else staff_steps(semitones)
+    if (semitones := note.pitch - before.pitch) % 12 != 6:
+        return staff_steps(semitones)
+    return note.key.staff_step(note.pitch) - note.key.staff_step(before.pitch)
 
 
 def contour(before: Note, note: Note) -> int:
@@ -49,7 +53,7 @@ def rhythm(before: Note, note: Note) -> int | None:
 def articulation(before: Note, note: Note) -> int:
     """1 if the way to this note is legato. A length is only known once the note is over."""
     held = math.inf if before.key_up is None else before.key_up - before.onset
-    return int(held >= DETACHED * (note.onset - before.onset))
+    return int(held >= STACCATO_SHARE * (note.onset - before.onset))
 
 
 class Dimension(NamedTuple):

@@ -2,27 +2,34 @@
 
 A note is only known to head a local group once a longer wait has followed it, so connections into
 a head are made one note late.
+
+Five notes last 8, 1, 2, 2 and 8. The 2nd and 3rd form a group, and the 2nd to 5th a wider one.
+Each head connects to the note before its group, which gives 1-3 and 1-5. The wider group's head
+also connects to the head of the group that it opens with, which gives 3-5.
+
+A meta-note is a run of notes of one pitch. The note after it connects to its first.
 """
 
 import math
 from collections import deque
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from motivic.note import Note
 
-LONGER = 1.3
+LONGER_RATIO = 1.3
 """A wait must exceed another by this ratio to count as longer, which absorbs uneven playing."""
 
 
-class Group(NamedTuple):
-    """A local group, which ends with its head."""
+class Group(Struct, frozen=True, gc=False):
+    """A local group, which ends with its head. Both are indexes of notes."""
 
     first: int
     head: int
 
 
 class Network:
-    """One line's connections. Distances count notes, and none exceeds `reach`."""
+    """One voice's connections. Distances count notes, and none exceeds `reach`."""
 
     def __init__(self, reach: int) -> None:
         self._reach = reach
@@ -36,19 +43,24 @@ class Network:
         longest = 0.0
         for size in range(2, min(self._reach + 1, len(notes)) + 1):
             longest = max(longest, notes[1 - size].ioi)
-            if longest * LONGER > wait:
+            if longest * LONGER_RATIO > wait:
                 break
             first = notes[-size]
-            if (first.ioi or math.inf) >= longest * LONGER:
-                inner = [group.head for group in self._groups if group.first == first.index]
-                inner = [index for index in inner if index < head.index]
-                sources |= {first.index - 1, max(inner, default=first.index)}
+            if (first.ioi or math.inf) >= longest * LONGER_RATIO:
+                inner_head = first.index
+                for group in self._groups:
+                    if group.first == first.index and inner_head < group.head < head.index:
+                        inner_head = group.head
+                sources |= {first.index - 1, inner_head}
                 self._groups.append(Group(first.index, head.index))
-        distances = self._within_reach(notes, sources)
+        if not sources or not (distances := self._within_reach(notes, sources)):
+            return []
         for distance in distances:
             if notes[-1 - distance].pitch == head.pitch:
                 self._meta_notes[-1] = min(self._meta_notes[-1], self._meta_notes[-1 - distance])
         meta_notes = {self._meta_notes[-1 - distance] for distance in distances}
+        if meta_notes <= sources:
+            return distances
         return self._within_reach(notes, sources | meta_notes)
 
     def from_meta_note(self, notes: list[Note]) -> list[int]:

@@ -118,7 +118,7 @@ def test_lines_that_take_turns_find_each_other_and_old_notes_are_forgotten():
         assert memory.size < 256 + 3 * 128
         ending = {
             other.start + i
-            for other in memory.lines.values()
+            for other in memory.voices.values()
             for i, n in enumerate(other.notes)
             if n.pitch == note.pitch and n is not note
         }
@@ -131,7 +131,7 @@ def test_contour_alone_carries_a_pattern_only_within_short_term_memory():
         shape, wider = [60, 61, 63, 62, 64, 63, 61, 62], [50, 57, 66, 55, 70, 62, 50, 59]
         for note in line([*shape, *[90] * distance, *wider]):
             constructs = miner.hear(note).constructs[-1]
-        return max((length for _, length, *_ in constructs.values()), default=0)
+        return max((each.length for each in constructs.values()), default=0)
 
     assert longest(4) >= 6
     assert longest(100) < 3

@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 
 import pytest
@@ -76,3 +77,11 @@ def test_a_cycle_is_described_by_what_all_its_rounds_share():
 def test_an_ostinato_without_cycles_is_refused_before_anything_is_listed():
     with pytest.raises(ValueError, match="cycles for an ostinato"):
         words("ABC" * 400)
+
+
+def test_a_cycle_of_weak_steps_that_ends_leaves_no_empty_pattern():
+    rng = random.Random(1)
+    tune = line(rng.choices(range(60, 64), k=40), rng.choices([0.25, 0.5], k=40))
+    found = patterns(tune, dimensions=("contour", "rhythm"), cycles=True)
+    assert any(pattern.cyclic for pattern in found)
+    assert all(any(pattern.description) for pattern in found if not pattern.cyclic)
