@@ -1,18 +1,20 @@
 """The pieces that may be played, each from a rehearsal or a score, with its markers."""
 
 from collections.abc import Sequence
-from math import isfinite
+from math import inf, isfinite
 from typing import NamedTuple
 
-from motivic.align.texture import Texture, edge
+from motivic.align.texture import Texture
 from motivic.events import NoteName
 
-MOST_PIECES, MOST_NOTES, MOST_MARKS = 100, 200_000, 20_000
-"""The last two are for each piece. Half an hour of dense piano has about 17,000 notes."""
-OUTLINE = 3
-"""The chords by whose top notes, or bottom notes, a place is looked up."""
+MOST_PIECES = 100
 
-type Outline = tuple[int, ...]
+# In each piece. Half an hour of dense piano has about 17,000 notes.
+MOST_NOTES = 200_000
+MOST_MARKERS = 20_000
+
+OUTLINE_CHORDS = 3
+"""The chords by whose top notes, or bottom notes, a place is looked up."""
 
 
 class Mark(NamedTuple):
@@ -28,19 +30,11 @@ class Piece(Texture):
     ) -> None:
         """Takes all its notes, and its markers by time and text. Raises ValueError if unfit."""
         _check(notes, markers)
-        super().__init__(notes)
+        super().__init__(OUTLINE_CHORDS, any_key=False)
         self.name = name
         self.marks = sorted(map(Mark._make, markers), key=lambda mark: mark.at)
-        self.places: dict[Outline, list[int]] = {}
-        """Where each outline ends, in order."""
-        for place in range(OUTLINE - 1, len(self.chords)):
-            for outline in outlines(self.chords[place + 1 - OUTLINE : place + 1]):
-                self.places.setdefault(outline, []).append(place)
-
-
-def outlines(chords: Sequence[int]) -> set[Outline]:
-    """The top notes of some chords, and their bottom notes."""
-    return {tuple([edge(chord, top) for chord in chords]) for top in (True, False)}
+        self.add_notes(notes)
+        self.index(until=inf)
 
 
 class Programme(dict[str, Piece]):
@@ -53,7 +47,7 @@ class Programme(dict[str, Piece]):
 
 
 def _check(notes: Sequence[NoteName], markers: Sequence[tuple[float, str]]) -> None:
-    for things, what, most in ((notes, "notes", MOST_NOTES), (markers, "markers", MOST_MARKS)):
+    for things, what, most in ((notes, "notes", MOST_NOTES), (markers, "markers", MOST_MARKERS)):
         if not things:
             raise ValueError(f"it has no {what}")
         if len(things) > most:

@@ -17,13 +17,13 @@ from motivic.form.tape import Section, Statement, Tape
 
 TAPE_CHORDS = 12_000
 """A tape is full with this many: over half an hour of dense piano."""
-MOST_SAVED = 1000
-"""Of the sections in the catalog that nobody has edited."""
+MOST_SAVED_SECTIONS = 1000
+"""How many sections that nobody has edited go into the catalog."""
 
 
 class Repertoire:
     def __init__(self, frozen: bool, keep: bool) -> None:
-        """With `keep`, what is on the kept tape must outlast the visitors, and stay whole."""
+        """With `keep`, the kept tape's sections outlast idle resets, and are never divided."""
         self.kept, self.before, self.live = Tape(), Tape(), Tape()
         self.present: events.Section | None = None
         """The latest event."""
@@ -35,7 +35,7 @@ class Repertoire:
         """While the catalog is frozen, the ids in it."""
 
     def new_section(self, forgotten: Section | None = None) -> Section:
-        """One that was forgotten begins again, under a new id, in all its statements."""
+        """A section with the next id. A forgotten one is renewed, with its old statements."""
         section = forgotten or Section()
         section.id, section.name, section.count = self.next_id, None, int(section.forgotten)
         section.muted = section.forgotten = section.has_merged = False
@@ -44,7 +44,7 @@ class Repertoire:
         return section
 
     def begin(self, statement: Statement) -> None:
-        """Mark it on the live tape. A full one is changed here, between two statements."""
+        """Mark it on the live tape. If that is full, it begins a new tape."""
         self.revision += 1
         if len((full := self.live).chords) >= TAPE_CHORDS and full.statements:
             kept = {each.section for each in self.kept.statements}
@@ -60,7 +60,7 @@ class Repertoire:
     def take_back(self) -> None:
         """Unmark the latest statement, unless it is the only one of a section that must stay."""
         section = self.live.statements[-1].section
-        if not self._must_stay(section) or sum(s is section for s in self._statements()) > 1:
+        if not self._must_stay(section) or sum(s is section for s in self._stated_sections()) > 1:
             self.live.statements.pop()
             section.main.count = max(0, section.main.count - 1)
 
@@ -88,11 +88,11 @@ class Repertoire:
         self.revision += 1
 
     def reset(self, last_kept: int) -> None:
-        """Those on the kept tape stay too, up to this id."""
+        """Forget all but the edited, the frozen, and those on the kept tape up to this id."""
         kept = {each.section for each in self.kept.statements if each.section.id <= last_kept}
         staying = [
             (section, entry)
-            for section, entry in _entries(self._tapes).items()
+            for section, entry in _entries(self.tapes).items()
             if section.outlasts_reset or section.main in kept or self._is_frozen(section)
         ]
         self.revision += 1
@@ -101,9 +101,9 @@ class Repertoire:
         entries.relink(self._by_id())
 
     def catalog(self) -> tuple[KnownSection, ...]:
-        known = _entries(self._tapes)
+        known = _entries(self.tapes)
         others = [s for s in known if not self._must_stay(s)] if self._frozen is None else []
-        latest = set(others[-MOST_SAVED:])
+        latest = set(others[-MOST_SAVED_SECTIONS:])
         return tuple([entry for s, entry in known.items() if s in latest or self._must_stay(s)])
 
     def restore(self, stored: Sequence[KnownSection], next_id: int) -> None:
@@ -112,7 +112,7 @@ class Repertoire:
         known = self._by_id()
         missing = [entry for entry in stored if entry.id not in known]
         names = {section.name for section in known.values()}
-        still_on_tape = {section.id: section for section in self._statements()}
+        still_on_tape = {section.id: section for section in self._stated_sections()}
         off_tape = []
         for entry in missing:
             section = still_on_tape.get(entry.id) or Section(entry.id)
@@ -128,15 +128,15 @@ class Repertoire:
         self.next_id = max(self.next_id, next_id, *[entry.id + 1 for entry in stored])
 
     @property
-    def _tapes(self) -> tuple[Tape, ...]:
+    def tapes(self) -> tuple[Tape, ...]:
         return self.kept, self.before, self.live
 
-    def _statements(self) -> Iterator[Section]:
-        """The section of each."""
-        return (statement.section for tape in self._tapes for statement in tape.statements)
+    def _stated_sections(self) -> Iterator[Section]:
+        """The section of each statement."""
+        return (statement.section for tape in self.tapes for statement in tape.statements)
 
     def _by_id(self) -> dict[int, Section]:
-        return {section.id: section for section in self._statements() if not section.forgotten}
+        return {section.id: section for section in self._stated_sections() if not section.forgotten}
 
     def _is_frozen(self, section: Section) -> bool:
         return section.id in (self._frozen or ())
@@ -149,8 +149,7 @@ class Repertoire:
         for section, entry in sections:
             start = self.kept.end
             self.kept.statements.append(Statement(section, start))
-            for onset, pitch in sorted(entry.notes):
-                self.kept.add(start + onset, 1 << pitch)
+            self.kept.add_notes(entry.notes, start)
             self.kept.end += entry.seconds
         self.kept.index(self.kept.end + 1)
 
