@@ -7,12 +7,11 @@ of about 6, which is a `density` near 4. At velocity 100 their `loudness` is 100
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from operator import itemgetter
 
 from msgspec.structs import replace
 
 from motivic import events
-from motivic.miner import Line, Memory
+from motivic.miner import Memory, MinedVoice
 from motivic.moment import Moment
 from motivic.stage import Stage
 
@@ -27,8 +26,6 @@ SETTLED_CYCLE_NOTES = 8
 FAMILIAR_BITS = 16.0
 SURPRISING_BITS = 8.0
 
-_bits = itemgetter(0)
-"""The information in one of the miner's constructs."""
 _ZEROS = events.Levels(
     t=0.0, channel=1, line=0, familiarity=0.0, surprise=0.0, progress=0.0, density=0.0, loudness=0.0
 )
@@ -42,7 +39,7 @@ class Activity:
     notes: float = 0.0
     velocities: float = 0.0
     familiarity: float = 0.0
-    melody: Line | None = None
+    melody: MinedVoice | None = None
 
     def fade(self, t: float) -> None:
         kept = math.exp((self.then - t) / SMOOTHING_SECONDS)
@@ -106,25 +103,25 @@ class Levels(Stage):
             loudness=round(activity.velocities / activity.notes / 127, 3),
         )
 
-    def _judge(self, line: Line) -> tuple[float, float]:
+    def _judge(self, line: MinedVoice) -> tuple[float, float]:
         """Its familiarity and its surprise."""
         if line.cycle and line.cycle.length > SETTLED_CYCLE_NOTES:
             return 1.0, 0.0
         return self._familiarity(line), self._surprise(line)
 
-    def _familiarity(self, line: Line) -> float:
+    def _familiarity(self, line: MinedVoice) -> float:
         """How far the best repeat under way is beyond chance."""
-        bits: float = max(map(_bits, line.constructs[-1].values()), default=0.0)
+        bits = max([construct.bits for construct in line.constructs[-1].values()], default=0.0)
         return min(1.0, max(0.0, bits - math.log2(self._memory.size)) / FAMILIAR_BITS)
 
-    def _surprise(self, line: Line) -> float:
+    def _surprise(self, line: MinedVoice) -> float:
         """How seldom the best repeat before the last note, or else any note, went on this way."""
         memory, description = self._memory, line.notes[-1].description
         same = memory.matching(description[:1]) & ~(1 << line.place) if description else 0
         likelihood = (same.bit_count() + 0.1) / (memory.size + 1)
         if earlier := line.constructs[-2]:
-            context = max(earlier, key=lambda places: _bits(earlier[places]))
-            trust = _bits(earlier[context]) / FAMILIAR_BITS
+            context = max(earlier, key=lambda places: earlier[places].bits)
+            trust = earlier[context].bits / FAMILIAR_BITS
             followed = (context << 1 & same).bit_count()
             likelihood = (trust * followed + likelihood) / (trust * context.bit_count() + 1)
         return min(1.0, -math.log2(likelihood) / SURPRISING_BITS)

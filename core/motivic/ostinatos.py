@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from motivic import events
-from motivic.miner import Line
+from motivic.miner import MinedVoice
 from motivic.moment import Moment
 from motivic.stage import Stage
 
@@ -43,8 +43,8 @@ class Ostinato:
 class Ostinatos(Stage):
     def __init__(self, ids: Iterator[int], emit: events.Emit) -> None:
         self._ids, self._emit = ids, emit
-        self._running: dict[Line, Ostinato] = {}
-        self._stopped: dict[Line, int] = {}
+        self._running: dict[MinedVoice, Ostinato] = {}
+        self._stopped: dict[MinedVoice, int] = {}
         """The index of the last note before a pause, which no later ostinato reaches back over."""
 
     def hear(self, moment: Moment) -> None:
@@ -70,7 +70,7 @@ class Ostinatos(Stage):
         for line in list(self._running):
             self._end(line, t)
 
-    def _start(self, line: Line, figure: int, t: float) -> None:
+    def _start(self, line: MinedVoice, figure: int, t: float) -> None:
         for period in range(figure, MOST_FIGURES_IN_ROUND * figure + 1, figure):
             if self._has_settled(line, period):
                 first_index = line.notes[-1].index + 1 - _notes_to_settle(period)
@@ -78,7 +78,7 @@ class Ostinatos(Stage):
                 self._announce("started", line, t)
                 return
 
-    def _go_on(self, line: Line, t: float) -> None:
+    def _go_on(self, line: MinedVoice, t: float) -> None:
         ostinato, notes = self._running[line], line.notes
         period = ostinato.period
         if len(notes) > period and notes[-1].sound == notes[-1 - period].sound:
@@ -90,19 +90,19 @@ class Ostinatos(Stage):
         else:
             self._end(line, t)
 
-    def _has_settled(self, line: Line, period: int) -> bool:
+    def _has_settled(self, line: MinedVoice, period: int) -> bool:
         """Whether the latest rounds have had the same pitches."""
         notes, size = line.notes, _notes_to_settle(period)
         if size > min(len(notes), notes[-1].index - self._stopped.get(line, -1)):
             return False
         return all(notes[k].sound == notes[k + period].sound for k in range(-size, -period))
 
-    def _end(self, line: Line, t: float) -> None:
+    def _end(self, line: MinedVoice, t: float) -> None:
         self._announce("ended", line, t)
         del self._running[line]
 
     def _announce(
-        self, phase: Literal["started", "changed", "ended"], line: Line, t: float
+        self, phase: Literal["started", "changed", "ended"], line: MinedVoice, t: float
     ) -> None:
         ostinato, notes, last = self._running[line], line.notes, line.notes[-1]
         if phase != "ended":

@@ -13,8 +13,8 @@ from motivic import Analyzer
 from tests.benchmarks import music
 from tests.benchmarks.timing import costs, stream
 
-PIECE, STRETCHES = 2500, 20
-"""So that, by default, every stretch has the same mix of piano, solos and drums."""
+PIECE, STRETCH = 2500, 200_000
+"""In notes, so that every stretch has the same mix of piano, solos and drums."""
 
 
 def programme():
@@ -32,21 +32,18 @@ def yardstick():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--notes", type=int, default=2_000_000)
-    size = parser.parse_args().notes // STRETCHES
-    figures, rows = costs(stream(programme()), Analyzer()), []
-    print("    notes  µs a note  over yardstick  resident MB")
-    for stretch in range(1, STRETCHES + 1):
+    parser.add_argument("--notes", type=int, default=10_000_000)
+    figures, first = costs(stream(programme()), Analyzer()), None
+    print("    notes  µs a note  resident MB  cost and memory over the first stretch's")
+    for heard in range(STRETCH, parser.parse_args().notes + 1, STRETCH):
         spent = measure = 0.0
-        for _ in range(size // 1000):
-            spent += sum(itertools.islice(figures, 1000))
+        for _ in range(STRETCH // PIECE):
+            spent += sum(itertools.islice(figures, PIECE))
             measure += yardstick()
-        rows.append((spent / measure, psutil.Process().memory_info().rss / 1e6))
-        print(f"{stretch * size:9}{spent / size:11.1f}{rows[-1][0]:16.1f}{rows[-1][1]:13.1f}")
-    # The first stretch fills the window.
-    for column, title in enumerate(("cost", "memory")):
-        later = [row[column] / rows[1][column] for row in rows[1:]]
-        print(f"{title} over the second stretch's: {min(later):.2f} to {max(later):.2f}")
+        cost, megabytes = spent / measure, psutil.Process().memory_info().rss / 1e6
+        first_cost, first_megabytes = first = first or (cost, megabytes)
+        ratios = f"{cost / first_cost:8.2f}{megabytes / first_megabytes:8.2f}"
+        print(f"{heard:9}{spent / STRETCH:11.1f}{megabytes:13.1f}{ratios}", flush=True)
 
 
 if __name__ == "__main__":

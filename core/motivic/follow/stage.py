@@ -9,9 +9,10 @@ from math import inf
 from operator import attrgetter
 
 from motivic import events
-from motivic.align.texture import Track, pitch_set
+from motivic.align.texture import pitch_set
+from motivic.align.tracks import Track
 from motivic.commands import Command, Locate, Reset
-from motivic.follow.programme import OUTLINE, Piece, Programme
+from motivic.follow.programme import OUTLINE_CHORDS, Piece, Programme
 from motivic.follow.search import Search
 from motivic.moment import Moment
 from motivic.note import Note
@@ -114,7 +115,9 @@ class Follower(Stage):
         if new_run:
             self._piece, self._fired, self._run_began = piece, set(), track.began
         first = (
-            -inf if new_run and from_the_top and track.since < OUTLINE else max(began, at - RECENT)
+            -inf
+            if new_run and from_the_top and track.since < OUTLINE_CHORDS
+            else max(began, at - RECENT)
         )
         self._ahead = bisect_left(piece.marks, first - EARLY, key=AT)
 
