@@ -6,11 +6,11 @@ result. Evidence is in nats: the log of how much likelier the notes are if the m
 than by chance. `texture` does the same for a whole piece, chord by chord.
 """
 
-from motivic.align.alignment import Alignment
+from motivic.align.alignment import Alignment, match_of
 from motivic.align.history import Heard, History
 from motivic.align.match import Match
 from motivic.align.model import Model
 from motivic.align.openings import Openings
 from motivic.align.steps import take_run
 
-__all__ = ["Alignment", "Heard", "History", "Match", "Model", "Openings", "take_run"]
+__all__ = ["Alignment", "Heard", "History", "Match", "Model", "Openings", "match_of", "take_run"]

@@ -162,15 +162,7 @@ class Alignment:
 
     def match(self, end: Cell | None = None) -> Match:
         """The notes up to this cell, or else the best."""
-        before, after = _path(self._backwards), _path(end or self.best)[::-1]
-        cells = before[:-1] + after
-        steps = [*pairwise(before), *[(b, a) for a, b in pairwise(after)]]
-        return Match(
-            [cell.place for cell in cells],
-            [cell.heard for cell in cells],
-            [0.0, *[a.evidence - b.evidence for a, b in steps]],
-            [0.0, *[a.errors - b.errors for a, b in steps]],
-        )
+        return match_of(end or self.best, self._backwards)
 
     def _expect(self, cells: list[Cell]) -> None:
         """Work out which notes would extend these cells, and when."""
@@ -204,6 +196,19 @@ class Alignment:
                 if closes > deadline:
                     deadline = closes
         self._first_window, self.deadline = first_window, deadline
+
+
+def match_of(end: Cell, start: Cell | None = None) -> Match:
+    """The notes that led to a cell, after those that were found backwards as far as `start`."""
+    before, after = _path(start), _path(end)[::-1]
+    cells = before[:-1] + after
+    steps = [*pairwise(before), *[(b, a) for a, b in pairwise(after)]]
+    return Match(
+        [cell.place for cell in cells],
+        [cell.heard for cell in cells],
+        [0.0, *[a.evidence - b.evidence for a, b in steps]],
+        [0.0, *[a.errors - b.errors for a, b in steps]],
+    )
 
 
 def _path(cell: Cell | None) -> list[Cell]:

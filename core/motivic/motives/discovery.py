@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable
 from math import log
 
-from motivic.align import Alignment, Match, take_run
+from motivic.align import Match, match_of, take_run
 from motivic.motives.announcer import Announcer
 from motivic.motives.candidate import Candidate
 from motivic.motives.lesson import motive_of
@@ -60,8 +60,7 @@ class Discovery:
             return
         motive, matches = motive_of(first), list[Match]()
         for run in (present, first, *others):
-            cell = take_run(motive.model, 0, run, variants=variants)
-            match = Alignment(motive.model, cell, variants=variants, whole=True).match()
+            match = match_of(take_run(motive.model, 0, run, variants=variants))
             alike = match.similarity(size) >= LEAST_SIMILARITY
             if alike and not any(map(match.coincides, matches)):
                 matches.append(match)
