@@ -25,8 +25,7 @@ from motivic import Analyzer, Collector, Event, follow
 from motivic_stream.cli import options, reading
 from motivic_stream.config import Config, typed_path
 from motivic_stream.errors import MotivicError
-from motivic_stream.midi.files import read_named_midi
-from motivic_stream.midi.files.timing import Timed
+from motivic_stream.midi.files import MidiReader
 from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.progress import Progress
 from motivic_stream.reports.saving import destinations, save
@@ -97,7 +96,7 @@ def _analyse_all(args: Namespace, config: Config, trial: Trial | None) -> bool:
         kept: list[Event] = []
         try:
             take = reading.live_take(path, args, config)
-            messages, instruments = read_named_midi(path, metre=args.metre)
+            messages = MidiReader(path, metre=args.metre)
             analyzer = _analyzer(args.name or legible(path.stem), take, config, themes, programme)
             for share, said in _analyse(analyzer, messages, trial):
                 if streams:
@@ -108,7 +107,7 @@ def _analyse_all(args: Namespace, config: Config, trial: Trial | None) -> bool:
                     progress.show(index, path.name, share)
             if reports:
                 progress.clear()
-                piece = Piece(kept, instruments)
+                piece = Piece(kept, messages.instrument_names())
                 if not streams:
                     print(
                         "\n" * bool(index) + report(piece, everything=args.all), end="", flush=True
@@ -152,15 +151,18 @@ def _analyzer(
 
 
 def _analyse(
-    analyzer: Analyzer, messages: list[Timed], trial: Trial | None
+    analyzer: Analyzer, messages: MidiReader, trial: Trial | None
 ) -> Iterator[tuple[float, list[Event]]]:
     """The events in batches, each with the share of the messages that is done."""
     steps = trial.play(analyzer, messages) if trial else _play(analyzer, messages)
     for number, batch in enumerate(batched(steps, BATCH, strict=False)):
-        yield number * BATCH / (len(messages) + 1), [event for said in batch for event in said]
+        yield (
+            number * BATCH / (messages.approximate_count() + 1),
+            [event for said in batch for event in said],
+        )
 
 
-def _play(analyzer: Analyzer, messages: list[Timed]) -> Iterator[list[Event]]:
+def _play(analyzer: Analyzer, messages: MidiReader) -> Iterator[list[Event]]:
     for t, message in messages:
         yield analyzer.feed(message, t)
     yield analyzer.finish()

@@ -10,7 +10,7 @@ from motivic.patterns import DEFAULT_DIMENSIONS, DIMENSION_NAMES, Pattern, close
 from motivic_stream.cli import options
 from motivic_stream.config import load_config
 from motivic_stream.errors import MotivicError
-from motivic_stream.midi.files import read_midi
+from motivic_stream.midi.files import MidiReader
 from motivic_stream.wording import clock, counted, note_names
 
 TIMES_SHOWN = 12
@@ -34,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    config, messages = load_config(args.config), read_midi(args.file, metre=args.metre)
+    config, messages = load_config(args.config), MidiReader(args.file, metre=args.metre)
     dimensions = args.dimensions.replace(",", " ").split()
     if "beat" in dimensions and not args.metre:
         raise MotivicError("the dimension beat needs --metre, to trust the file's bar lines")

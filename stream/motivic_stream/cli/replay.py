@@ -16,7 +16,7 @@ from motivic_stream.cli import options, reading
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
 from motivic_stream.live.hub import open_hub
-from motivic_stream.midi.files import read_midi
+from motivic_stream.midi.files import MidiReader
 from motivic_stream.sources.playback import play
 from motivic_stream.storage.takes import Take
 from motivic_stream.tasks import run_until_stopped
@@ -43,7 +43,7 @@ def add_speed(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     config = options.configure(args)
     take = reading.live_take(args.file, args, config)
-    messages = read_midi(args.file, metre=args.metre)
+    messages = MidiReader(args.file, metre=args.metre)
     return perform(args, config, legible(args.file.stem), messages, take)
 
 

@@ -5,14 +5,11 @@ from collections.abc import Hashable, Sequence
 
 from motivic import midi
 from motivic.note import DRUM_CHANNEL
+from motivic_stream.midi.messages import CHANNEL_BITS, CHANNELS, on_channel
 from motivic_stream.midi.panel import Panel
 
 DRUMS = DRUM_CHANNEL - 1
-PITCHED = [channel for channel in range(16) if channel != DRUMS]
-
-
-def on_channel(channel: int, message: Sequence[int]) -> bytes:
-    return bytes((message[0] & 0xF0 | channel, *message[1:]))
+PITCHED = [channel for channel in CHANNELS if channel != DRUMS]
 
 
 class Seating:
@@ -38,7 +35,7 @@ class Seating:
         """What to hear for a live message. A pedal unit plays no note, and so is never moved."""
         if message[0] >= midi.SYSEX or len(message) < 2:
             return [message]
-        key = instrument, (channel := message[0] & 0xF)
+        key = instrument, (channel := message[0] & CHANNEL_BITS)
         panel = self._panels[key]
         if message[0] >= midi.KEY_PRESSURE:
             panel.take(bytes(message))

@@ -2,16 +2,20 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator
 from io import BytesIO
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
-from mido import MetaMessage, MidiFile, MidiTrack
+from mido import MetaMessage, MidiTrack
 
-from motivic_stream.midi.files import load_midi
-from motivic_stream.midi.files.reader import ONE_AFTER_ANOTHER
-from motivic_stream.midi.files.timing import play
-from motivic_stream.midi.files.tracks import Track
+from motivic.midi import NOTE_ON
+from motivic_stream.midi.files import MidiReader
+from motivic_stream.midi.files.editing import editable
+from motivic_stream.midi.files.events import NON_COMMERCIAL
+from motivic_stream.midi.files.timing import merged
+from motivic_stream.midi.messages import KIND_BITS
 from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.saving import SIGNATURE
 from motivic_stream.wording import changes, motive_title
@@ -19,19 +23,26 @@ from motivic_stream.wording import changes, motive_title
 ROUNDING_SECONDS = 1e-5
 
 
+class Place(NamedTuple):
+    seconds: float
+    track: int
+    tick: int
+
+
 def with_markers(path: Path, piece: Piece) -> bytes:
     """Every other event stays on its own track and tick."""
-    file = load_midi(path)
-    times, places = _note_places(file)
+    reader = MidiReader(path)
+    file, places = editable(reader), list(_note_places(reader))
     labels: dict[int, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
     for onset, label in _labels(piece):
-        track, tick = places[min(bisect_left(times, onset - ROUNDING_SECONDS), len(times) - 1)]
-        labels[track][tick].append(label)
+        at = bisect_left(places, onset - ROUNDING_SECONDS, key=lambda place: place.seconds)
+        place = places[min(at, len(places) - 1)]
+        labels[place.track][place.tick].append(label)
     for number, by_tick in labels.items():
         # One marker a tick, since some DAWs keep no more.
         markers = [(t, MetaMessage("marker", text=" / ".join(x))) for t, x in by_tick.items()]
-        file.tracks[number] = _merged(file.tracks[number], markers)
-    file.tracks[0].insert(0, MetaMessage("sequencer_specific", data=(0x7D, *SIGNATURE)))
+        file.tracks[number] = _with_added(file.tracks[number], markers)
+    file.tracks[0].insert(0, MetaMessage("sequencer_specific", data=(NON_COMMERCIAL, *SIGNATURE)))
     saved = BytesIO()
     file.save(file=saved)
     return saved.getvalue()
@@ -50,32 +61,20 @@ def _labels(piece: Piece) -> list[tuple[float, str]]:
     return [(onset, label.encode().decode("latin-1")) for onset, label in labels]
 
 
-def _note_places(file: MidiFile) -> tuple[list[float], list[tuple[int, int]]]:
-    """Each note's time, and the track and tick where a marker for it belongs.
-
-    The reader's own timing gives the times: it plays the places as if they were messages.
-    """
-    apart, tracks = file.type == ONE_AFTER_ANOTHER, []
-    for number, messages in enumerate(file.tracks):
-        track = Track()
-        for message in messages:
-            track.length += message.time
-            if message.type == "note_on":
-                track.messages.append((track.length, b"%d %d" % (number * apart, track.length)))
-            elif message.type == "set_tempo":
-                track.tempos.append((track.length, message.tempo))
-        tracks.append(track)
-    timed = play([[track] for track in tracks] if apart else [tracks], file.ticks_per_beat, False)
-    places = [place.split() for _, place in timed]
-    return [t for t, _ in timed], [(int(track), int(tick)) for track, tick in places]
+def _note_places(reader: MidiReader) -> Iterator[Place]:
+    """In order of time. A marker belongs on the first track of its note's piece."""
+    for number, (tracks, tempo_map) in enumerate(reader.pieces()):
+        for tick, message in merged([track.messages() for track in tracks]):
+            if message[0] & KIND_BITS == NOTE_ON:
+                yield Place(tempo_map.seconds(tick), number, int(tick))
 
 
-def _merged(track: MidiTrack, markers: list[tuple[int, MetaMessage]]) -> MidiTrack:
+def _with_added(track: MidiTrack, markers: list[tuple[int, MetaMessage]]) -> MidiTrack:
     timed = list(zip(accumulate(message.time for message in track), track, strict=True))
     present = {(tick, message.text) for tick, message in timed if message.type == "marker"}
     timed += [(tick, marker) for tick, marker in markers if (tick, marker.text) not in present]
-    merged, before = MidiTrack(), 0
+    result, before = MidiTrack(), 0
     for tick, message in sorted(timed, key=lambda pair: pair[0]):
         message.time, before = tick - before, tick
-        merged.append(message)
-    return merged
+        result.append(message)
+    return result

@@ -7,18 +7,18 @@ import io
 import os
 from pathlib import Path
 
-import mido
-from mido.midifiles.meta import encode_variable_int
+lazy import mido
 
-from motivic.midi import SYSEX
+from motivic_stream.midi.files import events
+from motivic_stream.midi.files.chunks import CLOSING
+from motivic_stream.midi.files.events import quantity, stored
 
 TICKS_PER_SECOND = 10_000
-EMPTY_TEXT = b"\x00\xff\x01\x00"
-TEXT, END_OF_TRACK = b"\x01", b"\x2f"
-"""Types of meta event: one byte turns an empty text into the track's end, and back."""
-HEAD_BYTES = {SYSEX: 1, 0xFF: 2}
-"""By status, what comes before the length in those events that have one."""
+EMPTY_TEXT = quantity(0) + stored(bytes([events.META, events.TEXT]))
+TEXT, END_OF_TRACK = bytes([events.TEXT]), bytes([events.END_OF_TRACK])
+"""One byte turns an empty text into the track's end, and back."""
 LENGTH_AT, TRACK_AT = 18, 22
+"""Where the track's length and its first event are in the file."""
 
 
 class GrowingMidi:
@@ -50,12 +50,8 @@ class GrowingMidi:
         """Take a message, or a meta event's status, type and data. Returns its time in the file."""
         tick = max(self._tick, round((t - self.start) * TICKS_PER_SECOND))
         # Past the track's end, a delta that looks like an end would pass for damage.
-        tick += b"\xff" + END_OF_TRACK in bytes(encode_variable_int(tick - self._tick))
-        self._unwritten += bytes(encode_variable_int(tick - self._tick))
-        if head := HEAD_BYTES.get(message[0]):
-            size = bytes(encode_variable_int(len(message) - head))
-            message = message[:head] + size + message[head:]
-        self._unwritten += message
+        tick += CLOSING in quantity(tick - self._tick)
+        self._unwritten += quantity(tick - self._tick) + stored(message)
         self._tick = tick
         return tick / TICKS_PER_SECOND
 

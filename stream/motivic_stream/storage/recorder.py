@@ -8,14 +8,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import override
 
-from mido.messages.specs import SPEC_BY_STATUS
 from msgspec.structs import replace
 
-from motivic import Collector, Config, Event, events, midi
+from motivic import Collector, Config, Event, events
 from motivic.analyzer import LIVE_SUMMARY
 from motivic.commands import Command
 from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
+from motivic_stream.midi.messages import is_whole
 from motivic_stream.outputs.worker import Worker
 from motivic_stream.packed import pack
 from motivic_stream.storage.take_log import Cue, Cued, Found, Obeyed, analysis_settings
@@ -55,14 +55,8 @@ class Recorder(Worker[tuple[str, float, Entry]]):
 
     def record(self, source: str, message: Sequence[int], t: float) -> None:
         """Keep a whole channel or system exclusive message. Clock and its kin are left out."""
-        if len(message) < 2 or not 0x80 <= message[0] <= midi.SYSEX:
-            return
-        if message[0] == midi.SYSEX:
-            whole = message[-1] == midi.END_OF_SYSEX and bytes(message[1:-1]).isascii()
-        else:
-            whole = len(message) == SPEC_BY_STATUS[message[0]]["length"] and max(message[1:]) < 128
-        if whole:
-            self._put((source, t, bytes(message)))
+        if is_whole(data := bytes(message)):
+            self._put((source, t, data))
 
     def send(self, events: Sequence[Event]) -> None:
         for event in events:

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from motivic.follow import Piece, Programme
-from motivic.midi import NOTE_ON
+from motivic.midi import is_note_on
 from motivic_stream.errors import MotivicError
-from motivic_stream.midi.files import read_marked_midi
+from motivic_stream.midi.files import MidiReader
+from motivic_stream.midi.files.events import CUE_POINT, MARKER
 from motivic_stream.midi.files.names import decoded
 from motivic_stream.text import legible
 
@@ -18,8 +19,9 @@ def read_programme(paths: Iterable[Path]) -> list[Piece]:
     """Each piece is called by its file's stem."""
     programme = Programme()
     for path in paths:
-        messages, markers = read_marked_midi(path)
-        notes = [(t, data[1]) for t, data in messages if data[0] & 0xF0 == NOTE_ON and data[2]]
+        reader = MidiReader(path)
+        markers = list(reader.meta_events(MARKER, CUE_POINT))  # programs save them as either
+        notes = [(t, message[1]) for t, message in reader if is_note_on(message)]
         try:
             programme.add(Piece(legible(path.stem), notes, _as_text(markers)))
         except ValueError as error:

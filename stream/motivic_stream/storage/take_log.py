@@ -15,11 +15,12 @@ from pathlib import Path
 import msgspec
 
 from motivic import Config, events
-from motivic_stream.midi.files import MAX_FILE_BYTES, load_midi
+from motivic_stream.midi.files import MAX_FILE_BYTES, MidiReader
+from motivic_stream.midi.files.events import META, NON_COMMERCIAL, SEQUENCER_SPECIFIC
 from motivic_stream.packed import PackedCommand
 
-SEQUENCER_SPECIFIC = b"\xff\x7f"
-SIGNATURE = b"\x7dMotivic1"
+META_HEAD = bytes([META, SEQUENCER_SPECIFIC])
+SIGNATURE = bytes([NON_COMMERCIAL]) + b"Motivic1"
 """MIDI's id for non-commercial use, a name, and the log's version."""
 PIECE_BYTES = 3000
 MAX_LOG_BYTES = 64 * 2**20
@@ -86,7 +87,7 @@ class LogWriter:
         lines = self._encoder.encode_lines(entries)
         data = self._packer.compress(lines) + self._packer.flush(zlib.Z_SYNC_FLUSH)
         pieces = [data[at : at + PIECE_BYTES] for at in range(0, len(data), PIECE_BYTES)]
-        metas = [SEQUENCER_SPECIFIC + SIGNATURE + b64encode(piece) for piece in pieces]
+        metas = [META_HEAD + SIGNATURE + b64encode(piece) for piece in pieces]
         self.packed_size += sum(map(len, metas))
         self.unpacked_size += len(lines)
         return metas
@@ -97,10 +98,9 @@ def analysis_settings(config: Config) -> Config:
     return Config(**{name: getattr(config, name) for name in Config.__struct_fields__})
 
 
-def read_log(path: Path) -> list[LogEntry]:
+def read_log(reader: MidiReader) -> list[LogEntry]:
     """Raises ValueError if the log is damaged or too large."""
-    tracks = load_midi(path).tracks
-    metas = [bytes(m.data) for track in tracks for m in track if m.type == "sequencer_specific"]
+    metas = [data for _, data in reader.meta_events(SEQUENCER_SPECIFIC)]
     pieces = [b64decode(meta[len(SIGNATURE) :]) for meta in metas if meta.startswith(SIGNATURE)]
     try:
         lines = zlib.decompressobj().decompress(b"".join(pieces), MAX_LOG_BYTES + 1)

@@ -1,6 +1,7 @@
 """Reads what happened live from a take's log, checks it, and puts it on the file's own clock."""
 
 import logging
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,8 +13,7 @@ from msgspec.structs import replace
 
 from motivic import Config, events, midi
 from motivic.commands import Command
-from motivic_stream.midi.files import read_midi
-from motivic_stream.midi.files.timing import Timed
+from motivic_stream.midi.files import MidiReader
 from motivic_stream.storage.growing_midi import TICKS_PER_SECOND
 from motivic_stream.storage.take_log import (
     Cue,
@@ -56,8 +56,8 @@ class Take:
 def read_take(path: Path) -> Take | None:
     """None, with a warning, unless the file's log is sound and fits its notes."""
     try:
-        entries = read_log(path)  # first, so that it is not ahead of a file that still grows
-        return _take(entries, read_midi(path)) if entries else None
+        entries = read_log(reader := MidiReader(path))
+        return _take(entries, reader) if entries else None
     except ValueError as error:
         log.warning("%s is analysed afresh, since its live cues are unfit: %s", path, error)
         return None
@@ -73,7 +73,7 @@ def with_notes(
     return replace(event, notes=change(event.notes), earlier=earlier, hearings=hearings)
 
 
-def _take(entries: list[LogEntry], messages: list[Timed]) -> Take:
+def _take(entries: list[LogEntry], messages: MidiReader) -> Take:
     settings = entries[0]
     if not isinstance(settings, Settings):
         raise ValueError("they do not begin with the settings")
@@ -99,9 +99,9 @@ def _take(entries: list[LogEntry], messages: list[Timed]) -> Take:
     return take
 
 
-def _fits(tally: Tally, messages: list[Timed]) -> bool:
+def _fits(tally: Tally, messages: MidiReader) -> bool:
     notes, own = ((t, message[1]) for t, message in messages if midi.is_note_on(message)), Tally()
-    for onset, pitch in islice(notes, min(tally.notes, len(messages))):
+    for onset, pitch in islice(notes, min(tally.notes, sys.maxsize)):
         own = own.after(onset, pitch)
     same_notes = (own.notes, own.pitches) == (tally.notes, tally.pitches)
     return same_notes and abs(own.onsets - tally.onsets) < SAME_ONSETS

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from motivic import Analyzer, Config, events
 from motivic.align.match import TOGETHER
 from motivic_stream.errors import MotivicError
-from motivic_stream.midi.files import read_midi
+from motivic_stream.midi.files import MidiReader
 
 MAX_NOTES = 5000
 """In the whole file. The analyzer has its own, lower limit for the melody."""
@@ -42,7 +42,7 @@ def read_theme(name: str, path: str | Path, config: Config | None = None) -> The
     lines = replace(config.lines, channels=Config().lines.channels)
     analyzer = Analyzer(replace(config, lines=lines))
     said: list[events.Event] = []
-    for t, message in read_midi(path):
+    for t, message in MidiReader(path):
         said += (e for e in analyzer.feed(message, t) if type(e) in (events.Note, events.Release))
         if analyzer.notes_read > MAX_NOTES:
             raise MotivicError(f"{path} has over {MAX_NOTES} notes; a named motive is a short tune")

@@ -1,15 +1,17 @@
 import itertools
 import random
 import struct
+import tracemalloc
 
 import mido
 import pytest
-from mido.midifiles.meta import encode_variable_int
 
 from motivic import Config
 from motivic.patterns import lines_of
 from motivic_stream.errors import MotivicError
-from motivic_stream.midi.files import MAX_FILE_BYTES, load_midi, read_midi, read_named_midi
+from motivic_stream.midi.files import MAX_FILE_BYTES, MidiReader, read_midi
+from motivic_stream.midi.files.editing import editable
+from motivic_stream.midi.files.events import quantity as delta
 from motivic_stream.midi.files.programs import PROGRAMS
 
 END = b"\0\xff\x2f\0"
@@ -41,10 +43,6 @@ def chunk(name, body):
 def smf(*tracks, kind=1, division=480):
     header = chunk(b"MThd", struct.pack(">hhh", kind, len(tracks), division))
     return header + b"".join(chunk(b"MTrk", track) for track in tracks)
-
-
-def delta(ticks):
-    return bytes(encode_variable_int(ticks))
 
 
 def odd_file(*oddities):
@@ -84,7 +82,7 @@ def test_any_mixture_of_oddities_reads_as_the_clean_file(save):
 
 def test_a_loaded_file_saves_as_the_same_music(save):
     path = save(odd_file(*ODDITIES))
-    load_midi(path).save(path)
+    editable(MidiReader(path)).save(path)
     assert read_midi(path) == CLEAN
 
 
@@ -143,13 +141,37 @@ def test_the_metre_reaches_the_notes_only_on_request(save):
         (smf(b"\0\xff\x51\x03\0\0\0" + END), "tempo"),
         (smf(b"\x81" * 1_000_000), "no end"),
         (smf(b"\0\xf0\xff\xff\xff\x7f" + END), "ends within an event"),
+        (smf(END) + chunk(b"MTrk", END) * 65_535, "65,535 tracks"),
         (smf(END) + bytes(MAX_FILE_BYTES), "limit of 8 MiB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(save, data, cause):
     with pytest.raises(MotivicError, match=rf"piece\.mid: .*{cause}"):
-        read_midi(save(data))
+        MidiReader(save(data))  # before any message is asked for
+
+
+def test_a_file_is_played_in_little_more_memory_than_its_bytes(save):
+    tempo = b"\0\xff\x51\x03\x07\xa1\x20"
+    track = (tempo + b"\0\x90\x3c\x40\x10\x3c\x00" * 4) * 2000 + END
+    path = save(smf(track, track))
+    tracemalloc.start()
+    try:
+        reader = MidiReader(path)
+        tracemalloc.reset_peak()  # which is that of the buffer for the largest file
+        assert sum(1 for _ in reader) == reader.approximate_count() == 32_000
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 3 * path.stat().st_size
+
+
+@pytest.mark.parametrize("size", [0, 127, 128, 129, 256, 20_000])
+def test_a_meta_event_of_any_length_is_saved_as_it_was(save, size):
+    data = smf(b"\0\xff\x01" + delta(size) + b"a" * size + END)
+    editable(MidiReader(path := save(data))).save(path)
+    assert path.read_bytes() == data
+    assert mido.MidiFile(path).tracks[0][0].text == "a" * size
 
 
 def test_a_missing_file_and_a_folder_are_named(tmp_path):
@@ -186,7 +208,7 @@ def test_random_damage_gives_sound_messages_or_one_clear_error(save):
         path = save(data)
         try:
             timed = read_midi(path, metre=rng.random() < 0.2)
-            load_midi(path)
+            editable(MidiReader(path))
         except MotivicError as error:
             outcomes.add("refused")
             assert "piece.mid" in str(error) and "\n" not in str(error)
@@ -224,7 +246,7 @@ def part(name, *channels, program=None):
 )
 def test_instruments_are_named_from_their_tracks_or_programs(save, tracks, names):
     path = save(smf(*tracks))
-    assert read_named_midi(path) == (read_midi(path), names)
+    assert MidiReader(path).instrument_names() == names
 
 
 def test_every_program_has_a_name_of_its_own():

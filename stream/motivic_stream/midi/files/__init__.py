@@ -1,11 +1,5 @@
-"""MIDI files as people really have them: chunks hold tracks, and tracks are merged and timed."""
+"""MIDI files as people really have them: chunks -> events -> tracks -> timing -> reader."""
 
-from motivic_stream.midi.files.reader import (
-    MAX_FILE_BYTES,
-    load_midi,
-    read_marked_midi,
-    read_midi,
-    read_named_midi,
-)
+from motivic_stream.midi.files.reader import MAX_FILE_BYTES, MidiReader, TimedMessage, read_midi
 
-__all__ = ["MAX_FILE_BYTES", "load_midi", "read_marked_midi", "read_midi", "read_named_midi"]
+__all__ = ["MAX_FILE_BYTES", "MidiReader", "TimedMessage", "read_midi"]

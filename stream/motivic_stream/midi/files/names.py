@@ -1,14 +1,12 @@
 """What a file calls its instruments: their tracks' names or, failing those, their programs'."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 lazy import chardet
 
-from motivic_stream.midi.files.instruments import first_programs
 from motivic_stream.midi.files.programs import PROGRAMS
-from motivic_stream.midi.files.timing import Timed
-from motivic_stream.midi.files.tracks import Track
+from motivic_stream.midi.files.tracks import Track, first_programs
 from motivic_stream.midi.seating import DRUMS
 
 LONGEST_NAME = 120
@@ -21,7 +19,7 @@ _SAYS_NOTHING = re.compile(
 )
 
 
-def instrument_names(pieces: list[list[Track]], messages: list[Timed]) -> dict[int, str]:
+def instrument_names(pieces: list[list[Track]], messages: Iterable[bytes]) -> dict[int, str]:
     """By channel, from 1. One that has neither a name nor a program is left out."""
     names = {
         channel: "Drums" if channel == DRUMS else PROGRAMS[program or 0]
@@ -33,7 +31,7 @@ def instrument_names(pieces: list[list[Track]], messages: list[Timed]) -> dict[i
     for tracks in pieces:
         for track in tracks:
             # A lone track bears the piece's name, and one with a whole band no player's.
-            if len(tracks) > 1 and len(played := first_programs(track.messages)) == 1:
+            if len(tracks) > 1 and len(played := track.channels_played()) == 1:
                 channels += played
                 texts.append(track.name[:LONGEST_NAME])
     given: dict[int, dict[str, None]] = {}

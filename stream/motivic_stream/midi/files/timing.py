@@ -1,86 +1,96 @@
 """Merges tracks, and turns their ticks into seconds and their bars into MIDI clock."""
 
-from collections.abc import Iterator, Sequence
+import heapq
+import math
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from operator import itemgetter
 
-from mido.midifiles.midifiles import DEFAULT_TEMPO
-
+from motivic import midi
+from motivic.midi import CLOCKS_PER_CROTCHET
+from motivic_stream.midi.files.events import TEMPO, TIME_SIGNATURE
 from motivic_stream.midi.files.tracks import Track
 
-type Timed = tuple[float, bytes]
-
-CLOCKS_PER_CROTCHET = 24
 MAX_CROTCHETS = 100_000
 """The most that a metre is followed for: 14 hours at 120 a minute."""
 FRAME_RATES = {24: 24.0, 25: 25.0, 29: 30_000 / 1001, 30: 30.0}
-START, CLOCK = b"\xfa", b"\xf8"
-_tick = itemgetter(0)
+DEFAULT_TEMPO = 500_000
+"""Microseconds in a crotchet."""
+TIME_SIGNATURE_HEAD = bytes([midi.SYSEX, 0x7F, 0x7F, 0x03, 0x02, 4])
+"""Universal real time, to all devices: a time signature with immediate effect, in four bytes."""
 
 
-def play(pieces: list[list[Track]], division: int, metre: bool) -> list[Timed]:
-    """The pieces one after another, and the tracks of each together."""
+class TempoMap:
+    """Turns ticks, which must be asked for in order, into seconds.
+
+    With 480 ticks in a crotchet, and a change from 120 to 60 a minute at tick 960, tick 1440 is at
+    1 + 1 = 2 seconds.
+    """
+
+    def __init__(self, tracks: list[Track], division: int, start: float) -> None:
+        self._division = division
+        self._changes = merged([track.timing(TEMPO) for track in tracks if division > 0])
+        self._next_change()
+        self._since_tick, self._since = 0.0, start
+        """When the tempo last changed."""
+        self._tick_seconds = (
+            DEFAULT_TEMPO / 1e6 / division if division > 0 else 1 / _ticks_a_second(division)
+        )
+
+    def seconds(self, tick: float) -> float:
+        while self._next_tick <= tick:
+            self._since += (self._next_tick - self._since_tick) * self._tick_seconds
+            self._since_tick = self._next_tick
+            self._tick_seconds = int.from_bytes(self._next_tempo) / 1e6 / self._division
+            self._next_change()
+        return round(self._since + (tick - self._since_tick) * self._tick_seconds, 6)
+
+    def _next_change(self) -> None:
+        self._next_tick, self._next_tempo = next(self._changes, (math.inf, b""))
+
+
+def merged(streams: Iterable[Iterable[tuple[float, bytes]]]) -> Iterator[tuple[float, bytes]]:
+    """In order of tick and, on one tick, in the order of the streams."""
+    return iter(heapq.merge(*streams, key=itemgetter(0)))
+
+
+def check_timing(pieces: list[list[Track]], division: int, metre: bool) -> None:
+    """Raises ValueError unless they can be timed and, with `metre`, their bars followed."""
     if division <= 0 and not _ticks_a_second(division):
         raise ValueError("the file is damaged: its header gives no valid unit of time")
     if metre and division < 0:
         raise ValueError("the file is timed in SMPTE frames, so it has no metre to follow")
     if metre and sum(map(_last_tick, pieces)) > MAX_CROTCHETS * division:
         raise ValueError(f"too long to follow its metre: the limit is {MAX_CROTCHETS:,} crotchets")
-    timed: list[Timed] = []
-    start = 0.0
-    for tracks in pieces:
-        messages = list(_metre(tracks, division)) if metre else []
-        for track in tracks:
-            messages += track.messages
-        messages.sort(key=_tick)
-        messages.append((max(track.length for track in tracks), b""))
-        timed += _in_seconds(messages, _paces(tracks, division), start)
-        start, _ = timed.pop()
-    return timed
+
+
+def metre_messages(tracks: list[Track], division: int) -> Iterator[tuple[float, bytes]]:
+    """What a sequencer would send, by tick, up to the last of the tracks' messages."""
+    last, clock = _last_tick(tracks), bytes([midi.CLOCK])
+    opening = [(0, bytes([midi.START])), (0, _time_signature(4, 2))]
+    changes = merged([track.timing(TIME_SIGNATURE) for track in tracks])
+    signatures = ((tick, _time_signature(beats, power)) for tick, (beats, power, _) in changes)
+    clocks = (
+        (number * division / CLOCKS_PER_CROTCHET, clock)
+        for number in range(clock_count(tracks, division))
+    )
+    return merged([opening, takewhile(lambda change: change[0] <= last, signatures), clocks])
+
+
+def clock_count(tracks: list[Track], division: int) -> int:
+    return _last_tick(tracks) * CLOCKS_PER_CROTCHET // division + 1
 
 
 def _last_tick(tracks: list[Track]) -> int:
-    return max((track.messages[-1][0] for track in tracks if track.messages), default=0)
-
-
-def _paces(tracks: list[Track], division: int) -> list[tuple[int, float]]:
-    """From which tick on a tick lasts how many seconds."""
-    if division > 0:
-        tempos = sorted((tempo for track in tracks for tempo in track.tempos), key=_tick)
-        return [(tick, tempo / 1e6 / division) for tick, tempo in [(0, DEFAULT_TEMPO), *tempos]]
-    return [(0, 1 / _ticks_a_second(division))]
+    return max(track.last_message for track in tracks)
 
 
 def _ticks_a_second(division: int) -> float:
     """A negative division holds a frame rate, and the ticks in a frame."""
-    return FRAME_RATES.get(-(division >> 8), 0) * (division & 0xFF)
+    negative_rate, ticks_a_frame = divmod(division, 256)
+    return FRAME_RATES.get(-negative_rate, 0) * ticks_a_frame
 
 
-def _in_seconds(
-    messages: Sequence[tuple[float, bytes]], paces: list[tuple[int, float]], start: float
-) -> Iterator[Timed]:
-    to_come = paces[::-1]
-    since, pace = to_come.pop()
-    for tick, message in messages:
-        while to_come and to_come[-1][0] <= tick:
-            start += (to_come[-1][0] - since) * pace
-            since, pace = to_come.pop()
-        yield round(start + (tick - since) * pace, 6), message
-
-
-def _metre(tracks: list[Track], division: int) -> Iterator[tuple[float, bytes]]:
-    """What a sequencer would send. On one tick, it is to be played in this order."""
-    last = _last_tick(tracks)
-    yield 0, START
-    yield 0, _time_signature(4, 4)
-    for track in tracks:
-        for tick, signature in track.signatures:
-            if tick <= last:
-                yield tick, _time_signature(signature.numerator, signature.denominator)
-    for clock in range(last * CLOCKS_PER_CROTCHET // division + 1):
-        yield clock * division / CLOCKS_PER_CROTCHET, CLOCK
-
-
-def _time_signature(beats: int, unit: int) -> bytes:
-    """The universal real-time message, to all devices, with immediate effect."""
-    power = unit.bit_length() - 1
-    return bytes([0xF0, 0x7F, 0x7F, 0x03, 0x02, 4, beats, power, CLOCKS_PER_CROTCHET, 8, 0xF7])
+def _time_signature(beats: int, power: int) -> bytes:
+    """The beats' unit is 2 to that power."""
+    return TIME_SIGNATURE_HEAD + bytes([beats, power, CLOCKS_PER_CROTCHET, 8, midi.END_OF_SYSEX])
