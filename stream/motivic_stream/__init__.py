@@ -3,6 +3,10 @@
 A note's way from port to topic:
 
     sources/port -> sources/inlet -> live/performer -> live/hub -> outputs/mqtt -> mqtt/publisher
+
+A file's way, in `analyze`:
+
+    midi/files -> cli/file_analysis -> reports
 """
 
 from motivic_stream.errors import MotivicError

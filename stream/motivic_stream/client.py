@@ -12,11 +12,11 @@ import msgspec
 from aiomqtt import Message
 
 from motivic import Event
-from motivic_stream.complaints import Complaints
 from motivic_stream.mqtt import connection
 from motivic_stream.mqtt.broker import Broker
 from motivic_stream.mqtt.client import MAX_INCOMING
 from motivic_stream.mqtt.topics import topic
+from motivic_stream.process.throttled_log import ThrottledLog
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ async def subscribe(
         raise TypeError(f"{unknown[0]!r} is not an event type of motivic.events")
     topics = {topic(source, str(kind.__struct_config__.tag)) for kind in kinds or get_args(Event)}
     decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
-    complaints = Complaints(log)
+    warnings = ThrottledLog(log)
     async with aclosing(_from_thread(broker, sorted(topics))) as messages:
         async for message in messages:
             if isinstance(message, bool):
@@ -47,7 +47,7 @@ async def subscribe(
             try:
                 event = decoder.decode(message.payload)
             except (msgspec.DecodeError, ValueError, RecursionError) as error:
-                complaints.warn(f"skipped a message on {message.topic.value!r}: {error}")
+                warnings.warn(f"skipped a message on {message.topic.value!r}: {error}")
                 continue
             # Motivic retains no event, so a retained one is somebody's old copy.
             if not message.retain and (not kinds or type(event) in kinds):

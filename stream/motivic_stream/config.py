@@ -118,15 +118,28 @@ def keys(table: type[msgspec.Struct] = Config) -> list[str]:
 
 
 def _explain(error: str) -> str:
-    """Put msgspec's complaint in the file's own terms."""
+    """Put msgspec's error in the file's own terms."""
     problem, _, place = error.partition(" - at `$.")
     place = place.removesuffix("`")
     if not (unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL)):
         return f"`{place}`: {problem}" if place else problem
     key = f"{place}.{unknown[1]}" if place else unknown[1]
+    if re.fullmatch(r"(cues|midi_cues\.rules)\[\d+\]", place):
+        return f"unknown setting `{key}`; {_hint_for_rule(unknown[1])}"
     misplaced = [known for known in keys() if known.rpartition(".")[2] == unknown[1]]
     close = misplaced or get_close_matches(key.lower(), keys(), n=1)
     if not close:
         return f"unknown setting `{key}`"
     where = ", above the first table" if place and "." not in close[0] else ""
     return f"unknown setting `{key}`; did you mean `{close[0]}`{where}?"
+
+
+def _hint_for_rule(key: str) -> str:
+    """`name` is also a setting of the source, but in a rule it is meant for the cue."""
+    if key == "name":
+        return "a rule names its cue with `motive`, `section` or `marker`"
+    if close := get_close_matches(key.lower(), keys(CueRule), n=1, cutoff=0.75):
+        return f"did you mean `{close[0]}`?"
+    if key in keys():
+        return "it is no part of a rule, and belongs above the first table"
+    return f"a rule has {', '.join(keys(CueRule))}"

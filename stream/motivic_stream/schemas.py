@@ -10,16 +10,17 @@ import msgspec
 
 from motivic import Event
 from motivic_stream import state
-from motivic_stream.mqtt import payloads
+from motivic_stream.mqtt import forwarding
 from motivic_stream.mqtt.settings import MQTT_PORT, WEBSOCKET_PORT
 from motivic_stream.mqtt.topics import BASE
+from motivic_stream.requests import REQUESTS, Response
 
 Json = dict[str, Any]
 AVAILABILITY = Literal["online", "offline"]
 
 
 @dataclass(frozen=True)
-class Channel:
+class ApiChannel:
     """One kind of topic, and whether Motivic sends or receives on it."""
 
     kind: str
@@ -34,15 +35,19 @@ class Channel:
 
 
 CHANNELS = (
-    *(Channel(str(kind.__struct_config__.tag), kind) for kind in get_args(Event)),
-    Channel("status", AVAILABILITY, True, description="Whether Motivic runs; also its last will."),
-    *(Channel(kind, payload, True) for payload, kind in state.TOPICS.items()),
-    *(Channel(f"request/{a}", kind, action="receive") for a, kind in payloads.REQUESTS.items()),
-    *(Channel(f"response/{action}", payloads.Response) for action in payloads.REQUESTS),
-    Channel("midi", payloads.Packet),
-    Channel("heartbeat", payloads.Heartbeat),
-    Channel("forwarder", AVAILABILITY, True, description="Whether `motivic forward` runs."),
-    Channel("port", state.Input, True, description="Whether the forwarder's MIDI input is there."),
+    *(ApiChannel(str(kind.__struct_config__.tag), kind) for kind in get_args(Event)),
+    ApiChannel(
+        "status", AVAILABILITY, True, description="Whether Motivic runs; also its last will."
+    ),
+    *(ApiChannel(kind, payload, True) for payload, kind in state.TOPICS.items()),
+    *(ApiChannel(f"request/{a}", kind, action="receive") for a, kind in REQUESTS.items()),
+    *(ApiChannel(f"response/{action}", Response) for action in REQUESTS),
+    ApiChannel("midi", forwarding.Packet),
+    ApiChannel("heartbeat", forwarding.Heartbeat),
+    ApiChannel("forwarder", AVAILABILITY, True, description="Whether `motivic forward` runs."),
+    ApiChannel(
+        "port", state.Input, True, description="Whether the forwarder's MIDI input is there."
+    ),
 )
 
 
@@ -103,11 +108,11 @@ def asyncapi() -> Json:
     }
 
 
-def _schemas(channels: list[Channel], prefix: str) -> tuple[tuple[Json, ...], Json]:
+def _schemas(channels: list[ApiChannel], prefix: str) -> tuple[tuple[Json, ...], Json]:
     tops, parts = msgspec.json.schema_components(
         [channel.payload for channel in channels], ref_template=prefix + "{name}"
     )
-    requests = {kind.__name__ for kind in payloads.REQUESTS.values()}
+    requests = {kind.__name__ for kind in REQUESTS.values()}
     for name, part in parts.items():
         if name not in requests:  # Motivic leaves no field out, default or not
             part["required"] = list(part["properties"])

@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 
+from motivic import pads
 from motivic.events import Cycle, Key, Variation
 from motivic.tonality import C_MAJOR, Tonality
 from motivic_stream.text import printable
 
-PADS = {
+_PAD_NAMES = {
     pitch: name
     for name, pitches in {
-        "kick": (35, 36),
-        "snare": (37, 38, 40),
+        "kick": pads.KICKS,
+        "snare": pads.SNARES,
         "clap": (39,),
-        "tom": (41, 43, 45, 47, 48, 50),
-        "hi-hat": (22, 26, 42, 44, 46),  # electronic kits send 22 and 26 for its edge
-        "crash": (49, 52, 55, 57),
-        "ride": (51, 53, 59),
+        "tom": pads.TOMS,
+        "hi-hat": (42, 46, *pads.HI_HAT_PEDAL),
+        "crash": pads.CRASHES,
+        "ride": (51,),
     }.items()
     for pitch in pitches
 }
+PADS = _PAD_NAMES | {zone: _PAD_NAMES[pad] for zone, pad in pads.ZONES.items()}
+"""An edge, a rim or a bell has the name of its pad."""
 INTERVALS = (
     *("a semitone", "a tone", "a minor third", "a major third", "a fourth", "a tritone"),
     *("a fifth", "a minor sixth", "a major sixth", "a minor seventh", "a major seventh"),
@@ -69,16 +72,16 @@ def letters(number: int) -> str:
 
 def changes(variation: Variation) -> str:
     """How an occurrence differs from the first; empty if it hardly does."""
-    said = []
+    words = []
     if size := abs(variation.transposition):
         interval = INTERVALS[size - 1] if size <= len(INTERVALS) else f"{size} semitones"
-        said.append(f"{'up' if variation.transposition > 0 else 'down'} {interval}")
+        words.append(f"{'up' if variation.transposition > 0 else 'down'} {interval}")
     if variation.tempo >= NOTICEABLE_TEMPO:
-        said.append("faster")
+        words.append("faster")
     elif variation.tempo <= 1 / NOTICEABLE_TEMPO:
-        said.append("slower")
+        words.append("slower")
     if added := variation.ornament:
-        said.append(f"{counted(abs(added), 'note')} {'added' if added > 0 else 'left out'}")
+        words.append(f"{counted(abs(added), 'note')} {'added' if added > 0 else 'left out'}")
     elif variation.similarity < 1:
-        said.append("varied")
-    return ", ".join(said)
+        words.append("varied")
+    return ", ".join(words)

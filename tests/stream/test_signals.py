@@ -9,8 +9,8 @@ import time
 
 import pytest
 
-from motivic_stream.signals import ECHO_SECONDS
-from motivic_stream.tasks import Loop
+from motivic_stream.process.signals import ECHO_SECONDS
+from motivic_stream.process.tasks import Loop
 from tests.pianist import Pianist, tune
 from tests.servers import MOTIVIC, PATIENCE, wait_for
 from tests.stream.live.conftest import hear

@@ -9,6 +9,7 @@ from argparse import ArgumentParser, Namespace
 from msgspec.structs import replace
 
 from motivic_stream.cli import options, replay
+from motivic_stream.cli.configuring import configure
 from motivic_stream.demo import messages
 
 
@@ -18,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    config = options.configure(args)
+    config = configure(args)
     if config.monitor is False:
         config = replace(config, monitor=True)
     return replay.perform(args, config, "demo", messages())

@@ -13,13 +13,15 @@ from argparse import ArgumentParser, Namespace
 from contextlib import AsyncExitStack
 
 from motivic_stream.cli import options
+from motivic_stream.cli.configuring import configure
+from motivic_stream.cli.running import run_until_stopped
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
 from motivic_stream.live.health import Losses
 from motivic_stream.mqtt.choice import open_broker
 from motivic_stream.outputs.forwarder import Forwarder
+from motivic_stream.process.tasks import together
 from motivic_stream.sources.port import find_ports, hear_ports
-from motivic_stream.tasks import run_until_stopped, together
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    config = options.configure(args)
+    config = configure(args)
     if config.mqtt.broker is None:
         raise MotivicError("say where to forward to, with --broker mqtt://HOST:PORT")
     run_until_stopped(_forward(config, args.virtual))

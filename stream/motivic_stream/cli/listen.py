@@ -14,13 +14,15 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 
 from motivic_stream.cli import options
+from motivic_stream.cli.configuring import check_name, configure
+from motivic_stream.cli.running import run_until_stopped
 from motivic_stream.clock import StreamClock
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
 from motivic_stream.live.hub import open_hub
+from motivic_stream.process.tasks import together
 from motivic_stream.sources.forwarded import hear_forwarders
 from motivic_stream.sources.port import find_ports, hear_ports
-from motivic_stream.tasks import run_until_stopped, together
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--forwarded",
         nargs="*",
-        type=options.check_name,
+        type=check_name,
         metavar="SOURCE",
         help="take these sources from the broker (default: all that are forwarded to it)",
     )
@@ -36,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    config = options.configure(args)
+    config = configure(args)
     has_ports = args.forwarded is None or bool(config.input.ports or args.virtual)
     if args.name and not has_ports:
         raise MotivicError("`motivic forward` names its source; to pick one: --forwarded SOURCE")

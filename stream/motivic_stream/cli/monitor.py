@@ -6,12 +6,12 @@ It passes the page's commands on to each source, and waits for a broker that is 
 from argparse import ArgumentParser, Namespace
 
 from motivic_stream.cli import options
+from motivic_stream.cli.running import run_until_stopped
 from motivic_stream.config import load_config
 from motivic_stream.monitor import Monitor
 from motivic_stream.monitor.relay import Relay
 from motivic_stream.monitor.server import DEFAULT_PORT
 from motivic_stream.mqtt.broker import Broker
-from motivic_stream.tasks import run_until_stopped
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -13,8 +13,8 @@ from importlib import import_module
 from typing import NoReturn
 lazy from importlib.metadata import version
 
-from motivic_stream.console import prepare_streams
 from motivic_stream.errors import MotivicError
+from motivic_stream.process.console import prepare_streams
 from motivic_stream.text import printable
 
 COMMANDS = {

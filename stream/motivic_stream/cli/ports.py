@@ -8,6 +8,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
 from motivic_stream.cli import options
+from motivic_stream.cli.configuring import configure
 from motivic_stream.midi.system import MidiSystem
 from motivic_stream.text import printable
 
@@ -23,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    backend = options.configure(args).input.backend
+    backend = configure(args).input.backend
     with closing(MidiSystem("out" if args.outputs else "in", backend)) as system:
         names = system.names()
     for name in names:

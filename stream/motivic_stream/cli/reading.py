@@ -7,7 +7,7 @@ from pathlib import Path
 import motivic
 from motivic_stream.config import Config
 from motivic_stream.storage.take_log import analysis_settings, has_log
-from motivic_stream.storage.takes import Take, read_take
+lazy from motivic_stream.storage.takes import Take, read_take
 
 log = logging.getLogger(__name__)
 

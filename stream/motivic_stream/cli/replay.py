@@ -13,13 +13,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from motivic_stream.cli import options, reading
+from motivic_stream.cli.configuring import configure
+from motivic_stream.cli.running import run_until_stopped
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
 from motivic_stream.live.hub import open_hub
 from motivic_stream.midi.files import MidiReader
 from motivic_stream.sources.playback import play
 from motivic_stream.storage.takes import Take
-from motivic_stream.tasks import run_until_stopped
 from motivic_stream.text import legible
 
 
@@ -41,7 +42,7 @@ def add_speed(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    config = options.configure(args)
+    config = configure(args)
     take = reading.live_take(args.file, args, config)
     messages = MidiReader(args.file, metre=args.metre)
     return perform(args, config, legible(args.file.stem), messages, take)

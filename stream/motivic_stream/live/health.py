@@ -7,8 +7,8 @@ from time import perf_counter
 
 import psutil
 
-from motivic_stream.complaints import Complaints
 from motivic_stream.live.performer import Performer
+from motivic_stream.process.throttled_log import ThrottledLog
 from motivic_stream.state import Health
 
 log = logging.getLogger(__name__)
@@ -29,19 +29,19 @@ class Losses:
     """Logs the losses that a user can do something about, and never floods the log."""
 
     def __init__(self) -> None:
-        self._said: Counter[str] = Counter()
-        self._complaints: dict[str, Complaints] = defaultdict(partial(Complaints, log))
+        self._reported: Counter[str] = Counter()
+        self._warnings: dict[str, ThrottledLog] = defaultdict(partial(ThrottledLog, log))
 
     def report_delay(self, source: str, health: Health) -> None:
         if health.delay_ms > LATE_MS:
             late = f"the cues of {source!r} are {health.delay_ms / 1000:.1f} s late"
-            self._complaints["late"].warn(f"{late}: the machine or the network is overloaded")
+            self._warnings["late"].warn(f"{late}: the machine or the network is overloaded")
 
     def report(self, dropped: Counter[str]) -> None:
         for cause, what in LOSSES.items():
-            if dropped[cause] > self._said[cause]:
-                self._said[cause] = dropped[cause]
-                self._complaints[cause].warn(f"dropped {dropped[cause]} {what}")
+            if dropped[cause] > self._reported[cause]:
+                self._reported[cause] = dropped[cause]
+                self._warnings[cause].warn(f"dropped {dropped[cause]} {what}")
 
 
 class HealthMeter:

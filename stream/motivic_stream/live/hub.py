@@ -1,4 +1,4 @@
-"""Where sources meet outputs: gives each source a performer, and hands on what they all say."""
+"""Where sources meet outputs: gives each source a performer, and hands on their events."""
 
 import asyncio
 import gc
@@ -8,6 +8,7 @@ from functools import partial
 
 from motivic import Analyzer, Collector
 from motivic.catalog import Catalog
+from motivic_stream.analyzers import AnalyzerFactory
 from motivic_stream.clock import StreamClock
 from motivic_stream.config import Config
 from motivic_stream.errors import MotivicError
@@ -21,15 +22,13 @@ from motivic_stream.outputs.mqtt import Mqtt
 from motivic_stream.state import new_run
 from motivic_stream.storage.memory import Memory
 from motivic_stream.storage.recorder import Recorder
-from motivic_stream.storage.rehearsals import read_programme
-from motivic_stream.storage.review import Review
 from motivic_stream.storage.takes import Take
-from motivic_stream.storage.themes import read_theme
 lazy from motivic_stream.monitor import Monitor
 lazy from motivic_stream.outputs.home_assistant import HomeAssistant
 lazy from motivic_stream.outputs.terminal import TerminalView
 lazy from motivic_stream.plugins.actions import Actions
 lazy from motivic_stream.plugins.plugin import Plugin
+lazy from motivic_stream.storage.review import Review
 
 STATE_SECONDS = 1.0
 """How often health is measured, and a changed catalog published."""
@@ -52,10 +51,11 @@ class Hub:
         self.outputs = [*storage, *listeners, self.mqtt, *_views(config, quiet)]
         """In the order of opening: a bad option is refused before a broker is started, and no
         slow plugin holds up MQTT's last events."""
-        self._themes = [read_theme(*named, config) for named in config.named_motives.items()]
-        self._programme = read_programme(config.follow)
+        self._analyzers = AnalyzerFactory(config)
         if config.home_assistant.enabled:
-            self.outputs.append(HomeAssistant(config.home_assistant, self.mqtt, self._programme))
+            self.outputs.append(
+                HomeAssistant(config.home_assistant, self.mqtt, self._analyzers.pieces)
+            )
         self._check(Catalog())
         self._meters: dict[Performer, HealthMeter] = {}
         self._timers: dict[Performer, asyncio.TimerHandle] = {}
@@ -75,7 +75,7 @@ class Hub:
         for output in self.outputs:
             output.add_source(name, control.obey)
         self._meters[performer] = HealthMeter(performer)
-        self._wind_timer(performer)
+        self._schedule_tick(performer)
         performer.publish_state()
         return performer
 
@@ -97,7 +97,7 @@ class Hub:
 
     def _check(self, catalog: Catalog) -> None:
         """What is unfit is refused at the start, and not when its source comes."""
-        self._new_analyzer("", False, catalog)
+        self._analyzers.new("", catalog, None)
 
     def _new_analyzer(
         self, name: str, whole: bool, catalog: Catalog | None, take: Take | None = None
@@ -107,24 +107,17 @@ class Hub:
         collector = Collector() if whole else None
         if self.recorder:
             collector = self.recorder.collector(name, whole=whole)
-        analyzer = Analyzer(self.config, source=name, run=new_run(), collector=collector)
         if self.memory and not catalog:
             catalog = self.memory.recall(name)
-        if catalog:
-            analyzer.restore(catalog)
-        for theme in self._themes:
-            theme.teach(analyzer)
-        for piece in self._programme:
-            analyzer.follow(piece)
-        return analyzer
+        return self._analyzers.new(name, catalog, collector)
 
-    def _wind_timer(self, performer: Performer) -> None:
-        """Each source has its own beat, so that many are never measured in one turn of the loop."""
+    def _schedule_tick(self, performer: Performer) -> None:
+        """A timer for each source, so that many are never measured in one turn of the loop."""
         loop = asyncio.get_running_loop()
         self._timers[performer] = loop.call_later(STATE_SECONDS, self._tick, performer)
 
     def _tick(self, performer: Performer) -> None:
-        self._wind_timer(performer)
+        self._schedule_tick(performer)
         performer.refresh_catalog()
         self._publish_health(performer)
 

@@ -8,12 +8,14 @@ from collections.abc import Callable, Sequence
 from time import perf_counter
 from typing import Any
 
+from msgspec.structs import replace
+
 from motivic import Analyzer, Event
 from motivic.catalog import Catalog
 from motivic.commands import Command
 from motivic_stream.clock import StreamClock
-from motivic_stream.complaints import Complaints
 from motivic_stream.live.fanout import Fanout
+from motivic_stream.process.throttled_log import ThrottledLog
 from motivic_stream.state import Controls, FollowedPiece, Input, Now, Programme, new_run
 from motivic_stream.storage.recorder import Recorder
 
@@ -42,7 +44,7 @@ class Performer:
         self.worst_delay = 0.0
         """From when a message or a timer was due until the outputs had its events, of late."""
         self._new_analyzer, self._fanout, self._recorder = new_analyzer, fanout, recorder
-        self._failures = Complaints(log)
+        self._failures = ThrottledLog(log)
         self._input: Input | None = None
         self._finished = False
         self._published: int | None = None
@@ -106,17 +108,9 @@ class Performer:
 
     def _publish_now(self) -> None:
         """If it has changed."""
-        analyzer, old = self.analyzer, self._now
-        bpm = analyzer.bpm
-        if bpm and old and old.bpm and abs(bpm - old.bpm) < SAME_TEMPO * bpm:
-            bpm = old.bpm
-        now = Now(
-            section=analyzer.section,
-            key=analyzer.key,
-            chord=analyzer.chord,
-            bpm=bpm,
-            present=analyzer.present,
-        )
+        now, old = Now.of(self.analyzer), self._now
+        if now.bpm and old and old.bpm and abs(now.bpm - old.bpm) < SAME_TEMPO * now.bpm:
+            now = replace(now, bpm=old.bpm)
         if now != old:
             self._now = now
             self._fanout.retain(self.name, now)
@@ -139,9 +133,9 @@ class Performer:
 
     def _sum_up(self) -> list[Event]:
         """Whoever has the summary has the last catalog too."""
-        said = self.analyzer.finish()
+        events = self.analyzer.finish()
         self.publish_catalog()
-        return said
+        return events
 
     def _publish_controls(self) -> None:
         config, undoable = self.analyzer.config, self.analyzer.undoable or Catalog()
@@ -157,14 +151,14 @@ class Performer:
         if self._finished:
             return
         try:
-            said = step(*args)
+            events = step(*args)
         except Exception:
             self._failures.warn(
                 f"the analysis of {self.name!r} failed, and starts again", traceback=True
             )
             self.dropped["analysis_failures"] += 1
-            said = self._restart()
-        self._publish(said)
+            events = self._restart()
+        self._publish(events)
 
     def _restart(self) -> list[Event]:
         """Go on with all that was learnt or, if that is damaged too, all that was published."""
@@ -175,9 +169,9 @@ class Performer:
             self.analyzer = self._new_analyzer(self._catalog)
             return []
 
-    def _publish(self, said: list[Event]) -> None:
-        if said:
-            self._fanout.send(said)
+    def _publish(self, events: list[Event]) -> None:
+        if events:
+            self._fanout.send(events)
         self._publish_now()
         self._set_timer()
 

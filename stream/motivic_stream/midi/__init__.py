@@ -1,1 +1,1 @@
-"""MIDI ports and codes, for input and output alike."""
+"""MIDI ports, messages and files, for input and output alike."""

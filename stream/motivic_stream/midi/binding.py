@@ -1,7 +1,8 @@
 """The one adapter over RtMidi, through supriya-midi's extension module.
 
 That package's own classes are passed over: after their first error, RtMidi reports no other.
-Errors differ from driver to driver, so callers catch any.
+Errors differ from driver to driver, so callers catch any. The extension is no promised interface:
+tests/stream/midi/test_private_parts.py fails when a release changes what is used of it.
 """
 
 import time

@@ -11,6 +11,7 @@ from itertools import islice, takewhile
 from time import perf_counter
 
 from motivic.midi import CONTROLLER, NOTE_OFF, NOTE_ON, is_note_on
+from motivic_stream.midi.messages import CHANNEL_BITS, KIND_BITS
 
 LONGEST_ECHO = 0.25
 REMEMBERED = 512
@@ -47,10 +48,10 @@ class EchoFilter:
         """An "off" is one only after its "on" was, so that a player's own note always ends."""
         if not _sent:
             return False
-        if len(message) < 3 or message[0] & 0xF0 not in (NOTE_OFF, NOTE_ON, CONTROLLER):
+        if len(message) < 3 or message[0] & KIND_BITS not in (NOTE_OFF, NOTE_ON, CONTROLLER):
             return self._was_just_sent(tuple(message), now)
         is_note_off = message[0] < NOTE_ON
-        switch = NOTE_ON | message[0] & 0xF if is_note_off else message[0], message[1]
+        switch = NOTE_ON | message[0] & CHANNEL_BITS if is_note_off else message[0], message[1]
         if is_note_off or not message[2]:
             was_on, self._on = switch in self._on, self._on - {switch}
             return was_on

@@ -6,12 +6,12 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, closing
 
 from motivic.midi import CLOCK
-from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi.echoes import expect_echo
 from motivic_stream.midi.names import choices, find_port
 from motivic_stream.midi.settings import Backend
 from motivic_stream.midi.system import MidiSystem
+from motivic_stream.process.throttled_log import ThrottledLog
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ class Outlet:
         """`name` is the one that other programs see, and `what` is sent, in the log's words."""
         self._name, self._what, self._backend = name, what, backend
         self._connected: MidiSystem | None = None
-        self._complaints = Complaints(log)
+        self._warnings = ThrottledLog(log)
 
     @asynccontextmanager
     async def open(self, wanted: str, on_connect: Callable[[], None]) -> AsyncIterator[None]:
@@ -72,11 +72,11 @@ class Outlet:
             system.open(port)
         else:
             there = choices(names) or "none"
-            return self._complaints.warn(f"waiting for the MIDI output {wanted!r} (now: {there})")
+            return self._warnings.warn(f"waiting for the MIDI output {wanted!r} (now: {there})")
         log.info("sending %s to %s", self._what, port)
         self._connected = system
         return on_connect()
 
     def _lose(self, error: MotivicError) -> None:
         self._connected = None
-        self._complaints.warn(f"cannot send {self._what}: {error}")
+        self._warnings.warn(f"cannot send {self._what}: {error}")

@@ -42,7 +42,10 @@ class MidiSystem:
 
     def open(self, port: str) -> None:
         names = self._names_by_index()
-        with _explained(f"cannot open {port!r}, which another program may be using"), _hushed():
+        with (
+            _explained(f"cannot open {port!r}, which another program may be using"),
+            _stderr_muted(),
+        ):
             self._live().open(names.index(port), self._direction)
         self._opened, self._twins = port, twins(port, names)
 
@@ -53,7 +56,7 @@ class MidiSystem:
     def open_virtual(self, name: str) -> None:
         """Make a port that other programs connect to."""
         self.check_virtual()
-        with _explained("cannot make a virtual port"), _hushed():
+        with _explained("cannot make a virtual port"), _stderr_muted():
             self._live().open_virtual(name)
         self._opened = ""
 
@@ -82,7 +85,7 @@ class MidiSystem:
         if listening:
             self._client.stop_listening()
         try:
-            with _hushed():
+            with _stderr_muted():
                 self._client.close_port()
         except Exception:
             # As on Windows after an unplug. That client hears nothing more, and to close or delete
@@ -91,7 +94,7 @@ class MidiSystem:
 
     def close(self) -> None:
         self.close_port()
-        with _hushed():
+        with _stderr_muted():
             if self._client:
                 self._client.delete()
                 self._client = None
@@ -132,7 +135,7 @@ class MidiSystem:
             ) from None
         wanted = [backend for backend in built if self.backend in ("auto", backend)]
         for backend in wanted:
-            with _hushed(), suppress(Exception):
+            with _stderr_muted(), suppress(Exception):
                 # The watch asks first, since RtMidi also leaks at each failure.
                 if backend == "jack" and not self._watch:
                     if not (watch := JackWatch()).alive:
@@ -162,7 +165,7 @@ def _explained(failure: str) -> Iterator[None]:
 
 
 @contextmanager
-def _hushed() -> Iterator[None]:
+def _stderr_muted() -> Iterator[None]:
     """ALSA and JACK write several lines of their own to standard error at each failure."""
     saved, null = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     os.dup2(null, 2)

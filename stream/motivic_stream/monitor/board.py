@@ -12,8 +12,8 @@ from msgspec.json import encode
 
 from motivic import Event
 from motivic.events import Section
-from motivic_stream.form import Form
-from motivic_stream.outputs import Obey
+from motivic_stream.requests import Obey
+from motivic_stream.state.form import FormSoFar
 
 MAX_SOURCES = 128
 """Past this, the source that has been quiet for longest leaves the board."""
@@ -43,7 +43,7 @@ class Feed:
         """Events ever added, which is the place of the next one."""
         self._events: deque[bytes] = deque()
         self._bytes = 0
-        self._run, self._form = "", Form(FORM_STATEMENTS)
+        self._run, self._form = "", FormSoFar(FORM_STATEMENTS)
 
     def add(self, events: Sequence[Event]) -> None:
         for data in map(encode, events):
@@ -67,7 +67,7 @@ class Feed:
     def _add_to_form(self, event: Event) -> None:
         """The form is kept as state, since a page needs it from further back than the events."""
         if event.run != self._run:
-            self._run, self._form = event.run, Form(FORM_STATEMENTS)
+            self._run, self._form = event.run, FormSoFar(FORM_STATEMENTS)
         if type(event) is Section:
             self._form.add(event)
         statements = [{"id": each.id, "start": start} for start, each in self._form.statements()]

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from motivic import Event
 from motivic.commands import Command
-from motivic_stream.complaints import Complaints
 from motivic_stream.monitor.server import Monitor
 from motivic_stream.mqtt.broker import Broker
 from motivic_stream.mqtt.client import Client
-from motivic_stream.mqtt.connection import Dialler
-from motivic_stream.mqtt.payloads import Response, action_of
+from motivic_stream.mqtt.connection import Reconnector
 from motivic_stream.mqtt.topics import MAX_NAME_LENGTH, OFFLINE, ONLINE, parse_topic, topic
+from motivic_stream.process.throttled_log import ThrottledLog
+from motivic_stream.requests import Response, action_of
 from motivic_stream.state import TOPICS
 
 log = logging.getLogger(__name__)
@@ -39,11 +39,11 @@ class Relay:
 
     async def run(self, broker: Broker) -> None:
         """For ever, and through any number of outages."""
-        dialler, unreadable = Dialler(broker), Complaints(log)
+        reconnector, unreadable = Reconnector(broker), ThrottledLog(log)
         kinds = "status", "response/+", *DECODERS
         while True:
             self._monitor.show_broker(False)
-            async with dialler.connect() as client:
+            async with reconnector.connect() as client:
                 await client.subscribe([(topic(None, kind), 0) for kind in kinds])
                 self._monitor.show_broker(True)
                 async for message in client.incoming():

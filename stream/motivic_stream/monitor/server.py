@@ -18,8 +18,8 @@ from motivic import Event
 from motivic.commands import Command
 from motivic_stream.errors import MotivicError
 from motivic_stream.monitor.board import Board, Reader, Status
-from motivic_stream.outputs import Obey, Output
-from motivic_stream.outputs.requests import answer
+from motivic_stream.outputs import Output
+from motivic_stream.requests import Obey, answer
 from motivic_stream.state import TOPICS, State, encode_state
 
 log = logging.getLogger(__name__)

@@ -13,17 +13,16 @@ import aiomqtt
 
 from motivic_stream.mqtt.aiomqtt_private import PahoClient
 from motivic_stream.mqtt.broker import Broker
+from motivic_stream.process.tasks import TURN_SECONDS
 
 TIMEOUT_SECONDS = 5.0
 KEEPALIVE_SECONDS = 5
-TURN_SECONDS = 0.005
-"""How long a reader may keep the loop to itself, however much work each message is."""
 READ_AHEAD = 256
 MAX_INCOMING = 50_000
 """Messages that may wait for a slow reader; later ones are discarded."""
 NO_DELAY = socket.IPPROTO_TCP, socket.TCP_NODELAY, 1
 
-# The libraries would log each failure of each retry; `Dialler` says it once.
+# The libraries would log each failure of each retry; `Reconnector` says it once.
 _library_log = logging.Logger("aiomqtt", logging.CRITICAL)
 
 
@@ -52,6 +51,8 @@ class Client(PahoClient):
             socket_options=[NO_DELAY],
         )
         self.paho.on_socket_register_write = self._write_soon
+        # While it has this callback, paho builds two large objects for every message that it sends.
+        self._confirm_publish, self.paho.on_publish = self.paho.on_publish, None
 
     async def __aenter__(self) -> Self:
         await super().__aenter__()
@@ -61,6 +62,11 @@ class Client(PahoClient):
             plain.setsockopt(*NO_DELAY)  # aiomqtt sets no options on a WebSocket
             plain.detach()
         return self
+
+    async def publish(self, *args: Any, **options: Any) -> None:
+        """Publish and wait, for which aiomqtt needs its callback again."""
+        self.paho.on_publish = self._confirm_publish
+        await super().publish(*args, **options)
 
     def post(self, topic: str, payload: bytes, *, retain: bool = False) -> None:
         """Publish without waiting. `publish` spends several turns of the loop on each message."""

@@ -24,8 +24,8 @@ class Refused(MotivicError):
     """The broker is there, but the password or a certificate is wrong."""
 
 
-class Dialler:
-    """Makes one connection after another, and logs each change of fortune once."""
+class Reconnector:
+    """Makes one connection after another, and logs each outage and each recovery once."""
 
     _problems: ClassVar[dict[str, str]] = {}
     """By broker, and shared, so that thirty sources do not report one outage thirty times."""
@@ -42,7 +42,7 @@ class Dialler:
 
         Unless `patient`, raises `Refused` if the very first try is turned away.
         """
-        client = await self._dial()
+        client = await self._keep_trying()
         try:
             yield client
         except aiomqtt.MqttError:
@@ -50,13 +50,13 @@ class Dialler:
         finally:
             client.abort()
 
-    async def _dial(self) -> Client:
+    async def _keep_trying(self) -> Client:
         while True:
             first, self._tried = not self._tried, True
             if not first:
                 await asyncio.sleep(RETRY_SECONDS)
             try:
-                client = await dial(self.broker, self._will)
+                client = await connect_once(self.broker, self._will)
             except Refused as error:
                 if first and not self._patient:
                     raise
@@ -76,7 +76,7 @@ class Dialler:
         self._problems[str(self.broker)] = problem
 
 
-async def dial(broker: Broker, will: aiomqtt.Will | None = None) -> Client:
+async def connect_once(broker: Broker, will: aiomqtt.Will | None = None) -> Client:
     """Try once. Raises `Refused`, or MotivicError if no broker answers."""
     client = Client(broker, will)
     try:
@@ -100,8 +100,8 @@ async def dial(broker: Broker, will: aiomqtt.Will | None = None) -> Client:
 
 
 async def check(broker: Broker, retained: str | None = None) -> bool:
-    """Connect once, and see whether a topic is `retained` there. Raises as `dial` does."""
-    client = await dial(broker)
+    """Connect once, and see whether a topic is `retained` there. Raises as `connect_once` does."""
+    client = await connect_once(broker)
     try:
         with suppress(aiomqtt.MqttError):
             if retained:
@@ -125,10 +125,12 @@ async def subscribe(
     `on_connection` is told True once subscribed, and False at each loss. Unless `patient`,
     raises `Refused` if the first try is turned away.
     """
-    dialler = Dialler(Broker.parse(broker) if isinstance(broker, str) else broker, patient=patient)
+    reconnector = Reconnector(
+        Broker.parse(broker) if isinstance(broker, str) else broker, patient=patient
+    )
     filters = [(name, 0) for name in topics]
     while True:
-        async with dialler.connect() as client:
+        async with reconnector.connect() as client:
             await client.subscribe(filters)
             on_connection(True)
             async for message in client.incoming():

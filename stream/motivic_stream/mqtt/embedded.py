@@ -16,18 +16,18 @@ from typing import Any, Self
 
 from amqtt.session import Session
 
-from motivic_stream.complaints import Complaints
 from motivic_stream.mqtt.amqtt_private import Router
 from motivic_stream.mqtt.client import NO_DELAY
 from motivic_stream.mqtt.peer import Peer
 from motivic_stream.mqtt.settings import EmbeddedSettings
 from motivic_stream.mqtt.topics import EMBEDDED
 from motivic_stream.mqtt.websocket_peer import WebSocketPeer
+from motivic_stream.process.throttled_log import ThrottledLog
 
 MAX_CLIENTS = 512
 FLUSH_SECONDS = 2.0
 
-type NewPeer = Callable[[asyncio.StreamReader, asyncio.StreamWriter, Complaints], Peer]
+type NewPeer = Callable[[asyncio.StreamReader, asyncio.StreamWriter, ThrottledLog], Peer]
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ class EmbeddedBroker:
         self._router = Router(self._admits, self._limit_backlog)
         self._servers: list[asyncio.Server] = []
         self._peers: dict[Peer, asyncio.Task[Any] | None] = {}
-        self._refusals = Complaints(log)
+        self._refusals = ThrottledLog(log)
 
     async def __aenter__(self) -> Self:
         await self._router.start()

@@ -12,7 +12,7 @@ from amqtt.adapters import StreamReaderAdapter, StreamWriterAdapter
 from amqtt.errors import MQTTError
 from amqtt.session import Session
 
-from motivic_stream.complaints import Complaints
+from motivic_stream.process.throttled_log import ThrottledLog
 
 MAX_PAYLOAD_BYTES = 16 << 20
 GREETING_SECONDS = 10.0
@@ -30,7 +30,7 @@ class Peer(StreamReaderAdapter, StreamWriterAdapter):  # type: ignore[misc]
     """Speaks MQTT straight over TCP."""
 
     def __init__(
-        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, refusals: Complaints
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, refusals: ThrottledLog
     ) -> None:
         StreamReaderAdapter.__init__(self, reader)
         StreamWriterAdapter.__init__(self, writer)

@@ -10,15 +10,16 @@ import math
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable
 from time import perf_counter
+from typing import NamedTuple
 
 import aiomqtt
 
 from motivic_stream.mqtt.broker import Broker
 from motivic_stream.mqtt.client import TIMEOUT_SECONDS, Client
-from motivic_stream.mqtt.connection import Dialler
+from motivic_stream.mqtt.connection import Reconnector
 from motivic_stream.mqtt.settings import MqttSettings
 from motivic_stream.mqtt.topics import OFFLINE, ONLINE
-from motivic_stream.tasks import together
+from motivic_stream.process.tasks import together
 
 WINDOW = 512
 """Messages that may be on their way without a receipt."""
@@ -26,6 +27,12 @@ RECEIPT_SECONDS = 0.25
 OVERDUE_SECONDS = 0.5
 LAST_TRY_SECONDS = 1.0
 """How long closing waits for an absent broker."""
+
+
+class Queued(NamedTuple):
+    since: float
+    topic: str
+    payload: bytes
 
 
 class Publisher:
@@ -41,11 +48,11 @@ class Publisher:
     ) -> None:
         self._settings, self._presence, self._requests = settings, presence, requests
         self._dropped = dropped
-        self._dialler = Dialler(
+        self._reconnector = Reconnector(
             broker, aiomqtt.Will(presence, OFFLINE, qos=1, retain=True), patient=True
         )
         self._client: Client | None = None
-        self._queue: deque[tuple[float, str, bytes]] = deque()
+        self._queue: deque[Queued] = deque()
         self._state = {presence: ONLINE}
         self._unsent_state: dict[str, bytes] = {}
         self._unconfirmed, self._overdue = 0, math.inf
@@ -62,7 +69,7 @@ class Publisher:
         return self.connected and not self._queue
 
     def send(self, topic: str, payload: bytes) -> None:
-        self._queue.append((perf_counter(), topic, payload))
+        self._queue.append(Queued(perf_counter(), topic, payload))
         if len(self._queue) > self._settings.max_queue:
             self._queue.popleft()
             self._dropped["mqtt_overflow"] += 1
@@ -102,7 +109,7 @@ class Publisher:
 
     async def _stay_connected(self) -> None:
         while True:
-            async with self._dialler.connect() as client:
+            async with self._reconnector.connect() as client:
                 topics = [self._presence, *(self._requests or ())[:1]]
                 await client.subscribe([(topic, 0) for topic in topics])
                 self._client, self._unsent_state = client, dict(self._state)
@@ -119,7 +126,9 @@ class Publisher:
     def _flush(self) -> None:
         queue, client, now = self._queue, self._client, perf_counter()
         # Nothing falls behind the music while the music itself is waiting.
-        while queue and now - queue[0][0] > self._settings.stale_after and not self._source_waits:
+        while (
+            queue and now - queue[0].since > self._settings.stale_after and not self._source_waits
+        ):
             queue.popleft()
             self._dropped["mqtt_stale"] += 1
         if not client or now > self._overdue:

@@ -11,9 +11,9 @@ from http import HTTPStatus
 
 from websockets import CloseCode, Frame, Opcode, Request, ServerProtocol, State, Subprotocol
 
-from motivic_stream.complaints import Complaints
 from motivic_stream.mqtt.origins import is_allowed
 from motivic_stream.mqtt.peer import MAX_PAYLOAD_BYTES, Peer
+from motivic_stream.process.throttled_log import ThrottledLog
 
 CHUNK_BYTES = 1 << 16
 MAX_FRAME_BYTES = MAX_PAYLOAD_BYTES + (1 << 17)
@@ -27,7 +27,7 @@ class WebSocketPeer(Peer):
         self,
         reader: asyncio.StreamReader,
         writer: asyncio.StreamWriter,
-        refusals: Complaints,
+        refusals: ThrottledLog,
         origins: Sequence[str],
     ) -> None:
         super().__init__(reader, writer, refusals)

@@ -1,15 +1,12 @@
 """Where events go. A new output is one subclass of `Output`."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from typing import Self
 
 from motivic import Event
-from motivic.commands import Command
+from motivic_stream.requests import Obey
 from motivic_stream.state import State
-
-type Obey = Callable[[Command], Awaitable[None]]
-"""Has one source carry out a command. Raises ValueError, which says why, if it cannot."""
 
 
 class Output:

@@ -9,7 +9,7 @@ import msgspec
 
 from motivic_stream.clock import StreamClock
 from motivic_stream.mqtt.broker import Broker
-from motivic_stream.mqtt.payloads import MAX_PACKET_MESSAGES, Heartbeat, Packet, Timed
+from motivic_stream.mqtt.forwarding import MAX_PACKET_MESSAGES, ForwardedMessage, Heartbeat, Packet
 from motivic_stream.mqtt.publisher import Publisher
 from motivic_stream.mqtt.settings import MqttSettings
 from motivic_stream.mqtt.topics import topic
@@ -29,7 +29,7 @@ class Forwarder:
         self._clock = StreamClock()
         self.publisher = Publisher(broker, settings, topic(source, "forwarder"), self.dropped)
         self._source, self._run, self._seq = source, new_run(), 0
-        self._batch: list[Timed] = []
+        self._batch: list[ForwardedMessage] = []
         self._input = Input(connected=False, name=source, detail="not opened yet")
         self._music_ends = -math.inf
         self._loop = asyncio.get_running_loop()

@@ -6,9 +6,9 @@ import sys
 from contextlib import suppress
 from typing import Self
 
-from motivic_stream.console import write_fully
 from motivic_stream.outputs.terminal import FLUSH_SECONDS, MAX_WAITING
 from motivic_stream.outputs.worker import Worker
+from motivic_stream.process.console import write_fully
 
 
 class LogWriter(Worker[str]):

@@ -15,8 +15,8 @@ from motivic_stream.config import Config
 from motivic_stream.mqtt.choice import open_broker
 from motivic_stream.mqtt.publisher import Publisher
 from motivic_stream.mqtt.topics import parse_topic, topic
-from motivic_stream.outputs import Obey, Output
-from motivic_stream.outputs.requests import answer
+from motivic_stream.outputs import Output
+from motivic_stream.requests import Obey, answer
 from motivic_stream.state import TOPICS, State, encode_state
 
 _encode = msgspec.json.Encoder().encode

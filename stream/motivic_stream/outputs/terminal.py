@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from motivic import Event, events
 from motivic.catalog import Catalog
 from motivic.tonality import Tonality
-from motivic_stream.console import can_redraw, write_fully
 from motivic_stream.outputs.worker import Worker
+from motivic_stream.process.console import can_redraw, write_fully
 from motivic_stream.state import State
 from motivic_stream.text import printable
 from motivic_stream.wording import (
@@ -53,8 +53,8 @@ class TerminalView(Worker[tuple[Event, bool]]):
         self._first_source: str | None = None
         self._several_sources = False
 
-    def send(self, said: Sequence[Event]) -> None:
-        for event in said:
+    def send(self, batch: Sequence[Event]) -> None:
+        for event in batch:
             if type(event) is events.Note:
                 self._drums[event.source, event.channel] = event.drum
                 if self._redraws and event.line == 0:

@@ -7,13 +7,14 @@ from typing import Self
 
 from motivic import Event
 from motivic_stream.clock import StreamClock
-from motivic_stream.complaints import Complaints
 from motivic_stream.config import Config
 from motivic_stream.midi.outlet import Outlet
 from motivic_stream.mqtt.publisher import Publisher
-from motivic_stream.outputs import Obey, Output
+from motivic_stream.outputs import Output
 from motivic_stream.plugins.calls import Call, Play, Publish, Send, StopPlaying, Time, topic_of
-from motivic_stream.plugins.player import Player
+from motivic_stream.plugins.note_scheduler import NoteScheduler
+from motivic_stream.process.throttled_log import ThrottledLog
+from motivic_stream.requests import Obey
 
 log = logging.getLogger(__name__)
 
@@ -31,14 +32,14 @@ class Actions(Output):
         super().__init__()
         self._port, self._clocks, self._publishers = config.midi_out, clocks, publishers
         self._outlet = Outlet(PORT_NAME, "the plugins' notes", config.input.backend)
-        self._player = Player(self._outlet, self.dropped)
+        self._notes = NoteScheduler(self._outlet, self.dropped)
         self._ended = False
         self._obey: dict[str, Obey] = {}
-        self._stack, self._no_port = AsyncExitStack(), Complaints(log)
+        self._stack, self._no_port = AsyncExitStack(), ThrottledLog(log)
 
     async def __aenter__(self) -> Self:
         if self._port is not None:
-            await self._stack.enter_async_context(self._outlet.open(self._port, self._player.clear))
+            await self._stack.enter_async_context(self._outlet.open(self._port, self._notes.clear))
         return self
 
     async def __aexit__(self, *error: object) -> None:
@@ -64,7 +65,7 @@ class Actions(Output):
             case Play() if not self._ended:
                 self._play(call, plugin, clock)
             case StopPlaying():
-                self._player.stop(plugin, call.source)
+                self._notes.stop(plugin, call.source)
             case Send() if not self._ended:
                 await self._obey[call.source](call.command.unpack())
             case Publish():
@@ -72,12 +73,12 @@ class Actions(Output):
         return None
 
     def stop_playing(self, plugin: Hashable) -> None:
-        self._player.stop(plugin)
+        self._notes.stop(plugin)
 
     def end(self) -> None:
         """The sources have ended: no plugin plays or commands any more, but each may publish."""
         self._ended = True
-        self._player.stop_all()
+        self._notes.stop_all()
 
     def _play(self, call: Play, plugin: Hashable, clock: StreamClock) -> None:
         if self._port is None:
@@ -86,4 +87,4 @@ class Actions(Output):
         if wait < -LATEST_NOTE:
             self.dropped["plugin_notes_late"] += 1
         else:
-            self._player.play(plugin, call, wait, call.length / clock.speed)
+            self._notes.play(plugin, call, wait, call.length / clock.speed)

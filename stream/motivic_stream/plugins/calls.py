@@ -7,7 +7,7 @@ from urllib.parse import quote
 import msgspec
 
 from motivic_stream.mqtt.topics import topic
-from motivic_stream.packed import PackedCommand
+from motivic_stream.requests.packed import PackedCommand
 
 LONGEST_NOTE = 600.0
 MAX_TOPIC_LENGTH = 128

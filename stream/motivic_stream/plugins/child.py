@@ -18,12 +18,12 @@ from typing import TextIO
 
 import msgspec
 
-from motivic_stream.console import can_redraw, prepare_streams
 from motivic_stream.errors import MotivicError
 from motivic_stream.plugins.calls import Call
 from motivic_stream.plugins.host import Host, News, describe
 from motivic_stream.plugins.loading import load
-from motivic_stream.signals import leave_stopping_to
+from motivic_stream.process.console import can_redraw, prepare_streams
+from motivic_stream.process.signals import leave_stopping_to
 
 STALE = 5.0
 """Seconds after which an event is no longer worth giving to a plugin that has fallen behind."""

@@ -8,8 +8,8 @@ import msgspec
 from motivic import events
 from motivic.catalog import Catalog
 from motivic.commands import Command
-from motivic_stream.packed import pack
 from motivic_stream.plugins.calls import Link, Play, Publish, Send, StopPlaying, Time
+from motivic_stream.requests.packed import pack
 
 
 class Context:

@@ -10,11 +10,11 @@ import msgspec
 
 from motivic import Event, events
 from motivic.catalog import Catalog
-from motivic_stream.catalogs import after_cue
 from motivic_stream.plugins.calls import Link
 from motivic_stream.plugins.context import Context
 from motivic_stream.plugins.loading import Function, Functions
 from motivic_stream.state import Now
+from motivic_stream.state.catalogs import after_cue
 
 
 class Update(msgspec.Struct, frozen=True, tag=True):

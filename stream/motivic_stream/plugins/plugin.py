@@ -23,7 +23,6 @@ from msgspec.structs import replace
 
 from motivic import Event
 from motivic.catalog import Catalog
-from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
 from motivic_stream.outputs.worker import POLL, Worker
 from motivic_stream.plugins.actions import Actions
@@ -31,6 +30,7 @@ from motivic_stream.plugins.calls import Call
 from motivic_stream.plugins.child import Handled, Job, Loaded, serve
 from motivic_stream.plugins.host import FOR_CONTEXTS, End, News, Update
 from motivic_stream.plugins.loading import EVENT_TYPES, name_of
+from motivic_stream.process.throttled_log import ThrottledLog
 from motivic_stream.state import Now, State, as_published
 
 log = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ class Plugin(Worker[Job]):
         # A spawned process first runs its parent's script, unless that is a module of this name.
         main = sys.modules["__main__"]
         main.__spec__ = main.__spec__ or ModuleSpec("__main__", None)
-        self._errors, self._delays, self._deaths = (Complaints(log) for _ in range(3))
+        self._errors, self._delays, self._deaths = (ThrottledLog(log) for _ in range(3))
 
     async def __aenter__(self) -> Self:
         await super().__aenter__()

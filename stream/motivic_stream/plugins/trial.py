@@ -12,11 +12,11 @@ from msgspec.structs import replace
 
 from motivic import Analyzer, Event
 from motivic.tonality import C_MAJOR
-from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
 from motivic_stream.plugins.calls import Call, Play, Publish, Send, StopPlaying, topic_of
 from motivic_stream.plugins.host import Host, Update, describe
 from motivic_stream.plugins.loading import load, name_of
+from motivic_stream.process.throttled_log import ThrottledLog
 from motivic_stream.state import Now
 from motivic_stream.wording import clock, note_names
 
@@ -34,7 +34,7 @@ class Trial:
         self._hosts: list[Host] = []
         self._stack = ExitStack()
         self._analyzer, self._t, self._finished = Analyzer(), 0.0, False
-        self._set_off: list[Event] = []
+        self._triggered: list[Event] = []
         self._revision: int | None = None
         self.failed = False
 
@@ -49,7 +49,7 @@ class Trial:
             except (Exception, SystemExit) as error:
                 raise MotivicError(f"cannot load the plugin {spec}: {describe(error)}") from None
             link = partial(self._carry_out, name_of(spec))
-            on_error = partial(self._report, spec, Complaints(log))
+            on_error = partial(self._report, spec, ThrottledLog(log))
             self._hosts.append(Host(functions, link, runner, on_error))
         return self
 
@@ -62,42 +62,39 @@ class Trial:
         """The events up to each message, and then the last. Timers fire at their own times."""
         self._analyzer, self._t, self._finished, self._revision = analyzer, 0.0, False, None
         try:
-            said = self._tell([], 0.0)
+            events = self._deliver([], 0.0)
             for t, message in messages:
                 while (deadline := analyzer.next_deadline()) is not None and deadline <= t:
-                    said += self._tell(analyzer.advance(deadline), deadline)
-                yield said + self._tell(analyzer.feed(message, t), t)
-                said = []
+                    events += self._deliver(analyzer.advance(deadline), deadline)
+                yield events + self._deliver(analyzer.feed(message, t), t)
+                events = []
             self._finished = True
-            yield said + self._tell(analyzer.finish(), self._t)
+            yield events + self._deliver(analyzer.finish(), self._t)
         finally:
             self._finished = True
             with redirect_stdout(self._printed):
                 for host in self._hosts:
                     host.end()
 
-    def _tell(self, said: list[Event], t: float) -> list[Event]:
+    def _deliver(self, events: list[Event], t: float) -> list[Event]:
         """Returns the events, and those that the plugins' commands set off."""
-        told, self._t = [], max(self._t, t)
+        delivered, self._t = [], max(self._t, t)
         with redirect_stdout(self._printed):
             for _ in range(LONGEST_CHAIN):
-                for news in [*said, self._update()]:
+                for news in [*events, self._update()]:
                     self._t = self._t if isinstance(news, Update) else max(self._t, news.t)
                     for host in self._hosts:
                         if type(news) in host.wanted:
                             host.take(news)
-                told += said
-                said, self._set_off = self._set_off, []
-                if not said:
+                delivered += events
+                events, self._triggered = self._triggered, []
+                if not events:
                     break
-        return told + said
+        return delivered + events
 
     def _update(self) -> Update:
         analyzer = self._analyzer
-        now = Now(
-            section=analyzer.section, key=analyzer.key, chord=analyzer.chord, bpm=analyzer.bpm
-        )
-        update = Update(analyzer.source, now=now)
+        update = Update(analyzer.source, now=Now.of(analyzer))
         if self._revision != analyzer.catalog_revision:
             self._revision = analyzer.catalog_revision
             return replace(update, catalog=analyzer.catalog())
@@ -115,11 +112,11 @@ class Trial:
                 text = call.payload.decode(errors="replace")
                 log.info("%s %s %s", clock(self._t), topic_of(call, name), text)
             case Send() if not self._finished:
-                self._set_off += self._analyzer.obey(call.command.unpack(), self._t)
+                self._triggered += self._analyzer.obey(call.command.unpack(), self._t)
         return self._t
 
-    def _report(self, spec: str, complaints: Complaints, error: BaseException) -> None:
+    def _report(self, spec: str, warnings: ThrottledLog, error: BaseException) -> None:
         if isinstance(error, KeyboardInterrupt):
             raise error
         self.failed = True
-        complaints.warn(f"plugin {spec} raised {describe(error)}")
+        warnings.warn(f"plugin {spec} raised {describe(error)}")

@@ -1,1 +1,1 @@
-"""What `analyze` makes of a whole `piece`: a `text` report, a `picture` and DAW `markers`."""
+"""What `analyze` makes of a file's `analysis`: a `text` report, a `picture` and DAW `markers`."""

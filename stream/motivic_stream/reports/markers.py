@@ -16,7 +16,7 @@ from motivic_stream.midi.files.editing import editable
 from motivic_stream.midi.files.events import NON_COMMERCIAL
 from motivic_stream.midi.files.timing import merged
 from motivic_stream.midi.messages import KIND_BITS
-from motivic_stream.reports.piece import Piece
+from motivic_stream.reports.analysis import Analysis
 from motivic_stream.reports.saving import SIGNATURE
 from motivic_stream.wording import changes, motive_title
 
@@ -29,12 +29,12 @@ class Place(NamedTuple):
     tick: int
 
 
-def with_markers(path: Path, piece: Piece) -> bytes:
+def with_markers(path: Path, analysis: Analysis) -> bytes:
     """Every other event stays on its own track and tick."""
     reader = MidiReader(path)
     file, places = editable(reader), list(_note_places(reader))
     labels: dict[int, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for onset, label in _labels(piece):
+    for onset, label in _labels(analysis):
         at = bisect_left(places, onset - ROUNDING_SECONDS, key=lambda place: place.seconds)
         place = places[min(at, len(places) - 1)]
         labels[place.track][place.tick].append(label)
@@ -48,15 +48,15 @@ def with_markers(path: Path, piece: Piece) -> bytes:
     return saved.getvalue()
 
 
-def _labels(piece: Piece) -> list[tuple[float, str]]:
-    onsets = dict.fromkeys(onset for onset, _ in piece.summary.boundaries)
-    labels = [(part.start, part.title) for part in piece.form()]
+def _labels(analysis: Analysis) -> list[tuple[float, str]]:
+    onsets = dict.fromkeys(onset for onset, _ in analysis.summary.boundaries)
+    labels = [(statement.start, statement.title) for statement in analysis.form()]
     labels += [(onset, f"Phrase {number}") for number, onset in enumerate(onsets, 1)]
-    for motive in piece.summary.motives:
+    for motive in analysis.summary.motives:
         title = motive_title(motive.id, motive.name)
-        for hearing in piece.hearings(motive):
-            how = changes(hearing.variation)
-            labels.append((hearing.start, title + (how and f" ({how})")))
+        for appearance in analysis.appearances(motive):
+            how = changes(appearance.variation)
+            labels.append((appearance.start, title + (how and f" ({how})")))
     # Mido writes text as Latin-1, so this is what puts a name in the file as UTF-8.
     return [(onset, label.encode().decode("latin-1")) for onset, label in labels]
 

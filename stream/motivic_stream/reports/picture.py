@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from motivic import events
-from motivic_stream.reports.piece import SURE, Piece
+from motivic_stream.reports.analysis import SURE_BEAT, Analysis
 from motivic_stream.reports.text import headline
 from motivic_stream.wording import clock
 
@@ -30,21 +30,23 @@ DRAWN: dict[type[events.Event], tuple[str, ...]] = {
 """The events that the page draws, and the fields that it reads."""
 
 
-def picture(piece: Piece) -> bytes:
-    openings = [phrase[0] for phrases in piece.phrases.values() for phrase in phrases]
+def picture(analysis: Analysis) -> bytes:
+    openings = [phrase[0] for phrases in analysis.phrases.values() for phrase in phrases]
     data = {
-        "duration": piece.duration,
+        "duration": analysis.duration,
         "instruments": [
-            {"channel": each, "name": name} for each, name in piece.instruments.items()
+            {"channel": each, "name": name} for each, name in analysis.instruments.items()
         ],
-        "tables": _tables(piece),
+        "tables": _tables(analysis),
         "phrases": [(note.channel, note.onset, note.pitch) for note in openings],
-        "motives": [_motive(piece, motive) for motive in piece.summary.motives],
-        "form": [part._asdict() | {"time": clock(part.start)} for part in piece.form()],
+        "motives": [_motive(analysis, motive) for motive in analysis.summary.motives],
+        "form": [
+            statement._asdict() | {"time": clock(statement.start)} for statement in analysis.form()
+        ],
     }
     page = Template((PAGE / "picture.template").read_text("utf-8")).substitute(
-        title=escape(piece.summary.source),
-        headline=headline(piece),
+        title=escape(analysis.summary.source),
+        headline=headline(analysis),
         style="".join([(PAGE / name).read_text("utf-8") for name in ("style.css", "picture.css")]),
         modules=_json({"imports": _modules("picture.js")}),
         piece=_json(data),
@@ -52,10 +54,10 @@ def picture(piece: Piece) -> bytes:
     return page.encode()
 
 
-def _tables(piece: Piece) -> list[dict[str, Any]]:
+def _tables(analysis: Analysis) -> list[dict[str, Any]]:
     """One for each type of event, which names its fields once and not in every row."""
     rows: dict[type[events.Event], list[list[Any]]] = {kind: [] for kind in DRAWN}
-    for event in filter(_is_drawn, piece.events):
+    for event in filter(_is_drawn, analysis.events):
         rows[type(event)].append([_short(getattr(event, name)) for name in DRAWN[type(event)]])
     return [
         {"type": kind.__struct_config__.tag, "fields": fields, "rows": rows[kind]}
@@ -68,7 +70,7 @@ def _is_drawn(event: events.Event) -> bool:
     if type(event) is events.Boundary:
         return event.level == "segment"
     if type(event) is events.Beat:
-        return event.confidence >= SURE
+        return event.confidence >= SURE_BEAT
     return type(event) in DRAWN
 
 
@@ -77,18 +79,18 @@ def _short(value: object) -> object:
     return {k: round(v, 2) for k, v in value.items()} if isinstance(value, dict) else value
 
 
-def _motive(piece: Piece, motive: events.RankedMotive) -> dict[str, Any]:
-    hearings = piece.hearings(motive)
+def _motive(analysis: Analysis, motive: events.RankedMotive) -> dict[str, Any]:
+    appearances = analysis.appearances(motive)
     entries = [
-        hearing._asdict()
+        appearance._asdict()
         | {
-            "time": clock(hearing.start),
-            "opening": piece.opening(motive, hearing),
-            "remarks": piece.remarks(hearing),
+            "time": clock(appearance.start),
+            "opening": analysis.opening(motive, appearance),
+            "remarks": analysis.remarks(appearance),
         }
-        for hearing in hearings
+        for appearance in appearances
     ]
-    tune = piece.tune(motive, hearings[0])
+    tune = analysis.tune(motive, appearances[0])
     return {"id": motive.id, "name": motive.name, "notes": tune, "entries": entries}
 
 

@@ -4,11 +4,13 @@ import shutil
 import sys
 import time
 
+from motivic_stream.process.console import can_redraw
 from motivic_stream.text import printable
 
 QUIET_SECONDS = 1.0
 REDRAW_SECONDS, LOG_SECONDS = 0.2, 10.0
 BAR_COLUMNS = 20
+STDERR = 2
 
 
 class Progress:
@@ -16,7 +18,7 @@ class Progress:
 
     def __init__(self, files: int) -> None:
         self._files = files
-        self._redraws = sys.stderr.isatty()
+        self._redraws = can_redraw(STDERR)
         self._due = time.perf_counter() + (QUIET_SECONDS if self._redraws else LOG_SECONDS)
         self._drawn = 0
 

@@ -10,14 +10,14 @@ from operator import attrgetter
 import msgspec
 
 from motivic_stream.clock import StreamClock
-from motivic_stream.complaints import Complaints
 from motivic_stream.live.hub import Hub
 from motivic_stream.mqtt.connection import subscribe
-from motivic_stream.mqtt.payloads import MAX_PACKET_BYTES, Heartbeat, Packet
+from motivic_stream.mqtt.forwarding import MAX_PACKET_BYTES, Heartbeat, Packet
 from motivic_stream.mqtt.topics import MAX_NAME_LENGTH, ONLINE, parse_topic, topic
+from motivic_stream.process.tasks import together
+from motivic_stream.process.throttled_log import ThrottledLog
 from motivic_stream.sources.remote import Remote
 from motivic_stream.state import Input
-from motivic_stream.tasks import together
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class Forwarders:
     def __init__(self, hub: Hub, names: Sequence[str]) -> None:
         self._hub, self._names = hub, names
         self._remotes: list[Remote] = []
-        self._crowded, self._garbled = Complaints(log), Complaints(log)
+        self._crowded, self._garbled = ThrottledLog(log), ThrottledLog(log)
         for name in dict.fromkeys(names):
             self._add(name, name)
 

@@ -6,8 +6,8 @@ from collections.abc import Hashable
 from time import perf_counter
 
 from motivic_stream.midi.binding import Receiver
+from motivic_stream.midi.channel_map import ChannelMap
 from motivic_stream.midi.echoes import EchoFilter
-from motivic_stream.midi.seating import Seating
 from motivic_stream.sources.sink import Gate, Sink
 
 MAX_WAITING = 50_000
@@ -18,7 +18,7 @@ CATCH_UP = 1.001
 """Faster than any drift between two clocks."""
 
 
-class Stamper:
+class Timestamper:
     """Ties the driver's deltas, which are the more exact, to the monotonic clock.
 
     The driver's time is run a little fast and never let past the present, so it cannot drift.
@@ -44,12 +44,12 @@ class Inlet:
         self._sink, self._gate = sink, Gate(max_rate, sink.dropped)
         self._loop, self._start = asyncio.get_running_loop(), perf_counter()
         self._waiting: deque[tuple[Hashable, list[int], float, float]] = deque()
-        self._seating = Seating()
+        self._channel_map = ChannelMap()
         self._woken, self._latest = False, 0.0
 
     def receiver(self, port: Hashable) -> Receiver:
         """For one opening of one port."""
-        stamper, echoes, dropped = Stamper(), EchoFilter(), self._sink.dropped
+        stamper, echoes, dropped = Timestamper(), EchoFilter(), self._sink.dropped
         # Made now, since the loop may be reading the counts when the thread first adds to one.
         dropped.update(input_overflow=0)
 
@@ -72,7 +72,7 @@ class Inlet:
         for _ in range(min(count, len(self._waiting))):
             port, message, t, arrived = self._waiting.popleft()
             self._latest = max(self._latest, round(t, 4))
-            for routed in self._seating.route(port, message):
+            for routed in self._channel_map.route(port, message):
                 self._sink.feed(routed, self._latest, arrived)
 
     def _take_batch(self) -> None:

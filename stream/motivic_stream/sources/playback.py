@@ -7,11 +7,10 @@ from time import perf_counter
 
 from motivic_stream.clock import StreamClock
 from motivic_stream.live.hub import Hub
+from motivic_stream.process.tasks import TURN_SECONDS
 from motivic_stream.state import Input
 from motivic_stream.storage.takes import Take
 
-TURN_SECONDS = 0.005
-"""How long playback may keep the loop to itself when it is behind."""
 CONNECT_SECONDS = 5.0
 
 
@@ -38,5 +37,5 @@ async def play(
             await asyncio.sleep(due - now)
             await publisher.wait_for_room()
             now = turn = perf_counter()
-        performer.feed(message, t, due if speed <= 1 else now)  # Haste alone makes nothing late.
+        performer.feed(message, t, due if speed <= 1 else now)  # Above speed 1, nothing is late.
     await publisher.wait_for_room(0)

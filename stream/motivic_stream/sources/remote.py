@@ -5,7 +5,7 @@ from time import perf_counter
 
 from motivic_stream.live.performer import Performer
 from motivic_stream.midi.echoes import EchoFilter
-from motivic_stream.mqtt.payloads import Heartbeat, Packet
+from motivic_stream.mqtt.forwarding import Heartbeat, Packet
 from motivic_stream.sources.inlet import CATCH_UP
 from motivic_stream.sources.sink import Gate
 from motivic_stream.state import Input

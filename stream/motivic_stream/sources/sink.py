@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from motivic import midi
-from motivic_stream.mqtt.payloads import MAX_MESSAGE_BYTES
+from motivic_stream.midi.messages import KIND_BITS
+from motivic_stream.mqtt.forwarding import MAX_MESSAGE_BYTES
 from motivic_stream.state import Input
 
-UNUSED = frozenset([midi.TIME_CODE, midi.ACTIVE_SENSING, *range(0x80)])
+UNUSED = frozenset([midi.TIME_CODE, midi.ACTIVE_SENSING, *range(midi.NOTE_OFF)])
 VITAL_CONTROLLERS = frozenset(
     [
         midi.SUSTAIN,
@@ -48,7 +49,7 @@ class Gate:
             return False
         if now >= self._ends:
             self._ends, self._left = now + 1, {True: self._rate, False: self._rate}
-        kind = message[0] & 0xF0
+        kind = message[0] & KIND_BITS
         vital = kind in (midi.NOTE_OFF, midi.NOTE_ON) or (
             kind == midi.CONTROLLER and len(message) > 1 and message[1] in VITAL_CONTROLLERS
         )

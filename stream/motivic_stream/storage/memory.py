@@ -13,9 +13,9 @@ from typing import Self
 import filelock
 
 from motivic.catalog import Catalog
-from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
 from motivic_stream.outputs.worker import POLL, Worker
+from motivic_stream.process.throttled_log import ThrottledLog
 from motivic_stream.state import State
 from motivic_stream.storage.memory_copies import MOST_COPIES, Catalogs, Copies, reserving
 from motivic_stream.storage.memory_file import damaged, read, write
@@ -44,7 +44,7 @@ class Memory(Worker[None]):
         """How many there have been, and how many there were before the latest attempt to save."""
         self._failure: str | None = None
         self._hurry = threading.Event()
-        self._complaints = Complaints(log)
+        self._warnings = ThrottledLog(log)
 
     async def __aenter__(self) -> Self:
         with contextlib.ExitStack() as on_failure:
@@ -150,5 +150,5 @@ class Memory(Worker[None]):
         except OSError as error:
             self._failure = error.strerror or str(error)
             self._count("failed_saves")
-            self._complaints.warn(f"cannot save to {self._path}: {self._failure}")
+            self._warnings.warn(f"cannot save to {self._path}: {self._failure}")
         self._tried = changes

@@ -5,21 +5,22 @@ import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
-from typing import override
+from typing import NamedTuple, override
 
 from msgspec.structs import replace
 
 from motivic import Collector, Config, Event, events
 from motivic.analyzer import LIVE_SUMMARY
 from motivic.commands import Command
-from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
 from motivic_stream.midi.messages import is_whole
 from motivic_stream.outputs.worker import Worker
-from motivic_stream.packed import pack
+from motivic_stream.process.throttled_log import ThrottledLog
+from motivic_stream.requests.packed import pack
 from motivic_stream.storage.take_log import Cue, Cued, Found, Obeyed, analysis_settings
-from motivic_stream.storage.tape import Entry, Tape
+from motivic_stream.storage.take_writer import TakeEntry, TakeWriter
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +30,13 @@ WRITE_PAUSE = 0.5
 GRACE = 10.0
 
 
-class Recorder(Worker[tuple[str, float, Entry]]):
+class Job(NamedTuple):
+    source: str
+    t: float
+    entry: TakeEntry
+
+
+class Recorder(Worker[Job]):
     """Writes `<source>-<date>-<time>.mid` into a folder. Nothing is overwritten or deleted."""
 
     def __init__(self, folder: str | Path, config: Config) -> None:
@@ -42,10 +49,10 @@ class Recorder(Worker[tuple[str, float, Entry]]):
             tempfile.TemporaryFile(dir=self._folder).close()
         except OSError as error:
             raise MotivicError(f"cannot record into {folder}: {error.strerror}") from None
-        self._tapes: dict[str, Tape] = {}
+        self._writers: dict[str, TakeWriter] = {}
         self._failures: dict[str, str] = {}
         """By source, why its latest write failed."""
-        self._complaints = Complaints(log)
+        self._warnings = ThrottledLog(log)
 
     async def __aexit__(self, *error: object) -> None:
         await super().__aexit__(*error)
@@ -56,53 +63,56 @@ class Recorder(Worker[tuple[str, float, Entry]]):
     def record(self, source: str, message: Sequence[int], t: float) -> None:
         """Keep a whole channel or system exclusive message. Clock and its kin are left out."""
         if is_whole(data := bytes(message)):
-            self._put((source, t, data))
+            self._put(Job(source, t, data))
 
     def send(self, events: Sequence[Event]) -> None:
         for event in events:
             if isinstance(event, Cue):
-                self._put((event.source, event.t, Cued(event)))
+                self._put(Job(event.source, event.t, Cued(event)))
 
     def record_command(self, source: str, command: Command, t: float) -> None:
-        self._put((source, t, Obeyed(t, pack(replace(command, transaction=None)))))
+        self._put(Job(source, t, Obeyed(t, pack(replace(command, transaction=None)))))
 
     def collector(self, source: str, *, whole: bool) -> Collector:
         """One for the source's analyzer, which has the summary's motives recorded too."""
-        return _Witness(None if whole else LIVE_SUMMARY, partial(self._record_find, source))
+        return _RecordingCollector(
+            None if whole else LIVE_SUMMARY, partial(self._record_found, source)
+        )
 
     def release_all(self, source: str, t: float) -> None:
         """End the sounding notes in the recording too, as when the input is lost."""
-        self._put((source, t, "release"))
+        self._put(Job(source, t, "release"))
 
     def end(self, source: str) -> None:
-        self._put((source, 0.0, "end"))
+        self._put(Job(source, 0.0, "end"))
 
-    def _record_find(self, source: str, found: Found) -> None:
-        self._put((source, found.event.t, found))
+    def _record_found(self, source: str, found: Found) -> None:
+        self._put(Job(source, found.event.t, found))
 
     def _work(self) -> None:
+        by_source = attrgetter("source")
         while not self._finished:
-            for source, jobs in groupby(sorted(self._take(), key=_source), key=_source):
-                self._write(source, [(t, entry) for _, t, entry in jobs])
+            for source, jobs in groupby(sorted(self._take(), key=by_source), key=by_source):
+                self._write(source, list(jobs))
             self._closing.wait(WRITE_PAUSE)
-        for tape in self._tapes.values():
-            tape.close()
+        for writer in self._writers.values():
+            writer.close()
 
-    def _write(self, source: str, entries: list[tuple[float, Entry]]) -> None:
-        tape = self._tapes.setdefault(source, Tape(self._folder, source, self._config))
+    def _write(self, source: str, jobs: list[Job]) -> None:
+        writer = self._writers.setdefault(source, TakeWriter(self._folder, source, self._config))
         try:
-            if any(isinstance(entry, bytes) for _, entry in entries):
+            if any(isinstance(job.entry, bytes) for job in jobs):
                 self._failures.pop(source, None)
-            tape.write(entries)
+            writer.write([(job.t, job.entry) for job in jobs])
         except OSError as error:
             self._failures[source] = error.strerror or str(error)
-            self._count("unwritten", len(entries))
-            self._complaints.warn(f"cannot record into {self._folder}: {error.strerror}")
-        if entries[-1][1] == "end":
-            del self._tapes[source]
+            self._count("unwritten", len(jobs))
+            self._warnings.warn(f"cannot record into {self._folder}: {error.strerror}")
+        if jobs[-1].entry == "end":
+            del self._writers[source]
 
 
-class _Witness(Collector):
+class _RecordingCollector(Collector):
     def __init__(self, limit: int | None, record: Callable[[Found], None]) -> None:
         super().__init__(limit)
         self._record = record
@@ -114,7 +124,3 @@ class _Witness(Collector):
             type(event) is events.Motive and event.phase in ("discovered", "completed")
         ):
             self._record(Found(event))
-
-
-def _source(job: tuple[str, float, Entry]) -> str:
-    return job[0]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from motivic import Analyzer, Collector, Event, events
 from motivic.catalog import Catalog
 from motivic.commands import Command, Name, Reset, Sensitivity
-from motivic_stream.catalogs import after_cue
+from motivic_stream.state.catalogs import after_cue
 from motivic_stream.storage.growing_midi import TICKS_PER_SECOND
 from motivic_stream.storage.take_log import Cue
 from motivic_stream.storage.takes import Take, with_notes
@@ -28,7 +28,7 @@ class Review(Analyzer):
         self._live_commands = deque(c for c in take.commands if isinstance(c.command, BEYOND_CUES))
         self._live_catalog, self._live_revision = Catalog(), 0
         self._live_section: events.Section | None = None
-        self._told, self._latest = 0, 0.0
+        self._live_seq, self._latest = 0, 0.0
 
     @property
     @override
@@ -69,42 +69,45 @@ class Review(Analyzer):
 
     @override
     def finish(self) -> list[Event]:
-        *said, summary = self._obey_until(math.inf) + super().finish()
-        return [*self._with_cues(said, math.inf), self._tell(summary, max(summary.t, self._latest))]
+        *analysed, summary = self._obey_until(math.inf) + super().finish()
+        return [
+            *self._with_cues(analysed, math.inf),
+            self._stamp(summary, max(summary.t, self._latest)),
+        ]
 
     @override
     def obey(self, command: Command, t: float) -> list[Event]:
         raise ValueError("a take has the cues that it had live; to change them, give --afresh")
 
     def _obey_until(self, t: float) -> list[Event]:
-        said = []
+        analysed = []
         while self._live_commands and self._live_commands[0].t <= t:
             when, command = self._live_commands.popleft()
-            said += super().obey(command, when)
-        return said
+            analysed += super().obey(command, when)
+        return analysed
 
-    def _with_cues(self, said: list[Event], until: float) -> list[Event]:
+    def _with_cues(self, analysed: list[Event], until: float) -> list[Event]:
         """Where the analysis has a cue of the same kind and time, the live one takes its place."""
-        cues, told = self._live_cues, []
-        for event in said:
-            told += self._cues_until(event.t)
+        cues, sent = self._live_cues, []
+        for event in analysed:
+            sent += self._cues_until(event.t)
             if not isinstance(event, Cue):
-                told.append(self._tell(event, event.t))
+                sent.append(self._stamp(event, event.t))
             elif cues and type(cues[0]) is type(event) and cues[0].t < event.t + SLACK:
-                told.append(self._tell(cues.popleft(), event.t))
-        return told + self._cues_until(until)
+                sent.append(self._stamp(cues.popleft(), event.t))
+        return sent + self._cues_until(until)
 
     def _cues_until(self, t: float) -> list[Event]:
-        told = []
+        sent = []
         while self._live_cues and self._live_cues[0].t + SLACK <= t:
             cue = self._live_cues.popleft()
-            told.append(self._tell(cue, max(cue.t, self._latest)))
-        return told
+            sent.append(self._stamp(cue, max(cue.t, self._latest)))
+        return sent
 
-    def _tell(self, event: Event, t: float) -> Event:
+    def _stamp(self, event: Event, t: float) -> Event:
         self._latest = max(self._latest, t)
-        event = replace(event, source=self.source, run=self.run, seq=self._told, t=t)
-        self._told += 1
+        event = replace(event, source=self.source, run=self.run, seq=self._live_seq, t=t)
+        self._live_seq += 1
         if (catalog := after_cue(self._live_catalog, event)) is not self._live_catalog:
             self._live_catalog, self._live_revision = catalog, self._live_revision + 1
         if type(event) is events.Section:

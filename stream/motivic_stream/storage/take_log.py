@@ -17,7 +17,7 @@ import msgspec
 from motivic import Config, events
 from motivic_stream.midi.files import MAX_FILE_BYTES, MidiReader
 from motivic_stream.midi.files.events import META, NON_COMMERCIAL, SEQUENCER_SPECIFIC
-from motivic_stream.packed import PackedCommand
+from motivic_stream.requests.packed import PackedCommand
 
 META_HEAD = bytes([META, SEQUENCER_SPECIFIC])
 SIGNATURE = bytes([NON_COMMERCIAL]) + b"Motivic1"
@@ -76,7 +76,7 @@ class Tally(msgspec.Struct, frozen=True, tag=True):
 LogEntry = Settings | Cued | Found | Obeyed | Tally
 
 
-class LogWriter:
+class TakeLogEncoder:
     """Turns one take's entries into meta events. Every batch can be read as soon as it is there."""
 
     def __init__(self) -> None:

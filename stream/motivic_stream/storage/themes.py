@@ -41,14 +41,14 @@ def read_theme(name: str, path: str | Path, config: Config | None = None) -> The
     # The file need not be on the channel that the instrument plays on.
     lines = replace(config.lines, channels=Config().lines.channels)
     analyzer = Analyzer(replace(config, lines=lines))
-    said: list[events.Event] = []
+    heard: list[events.Event] = []
     for t, message in MidiReader(path):
-        said += (e for e in analyzer.feed(message, t) if type(e) in (events.Note, events.Release))
+        heard += (e for e in analyzer.feed(message, t) if type(e) in (events.Note, events.Release))
         if analyzer.notes_read > MAX_NOTES:
             raise MotivicError(f"{path} has over {MAX_NOTES} notes; a named motive is a short tune")
     parts: dict[int, list[events.Note]] = {}
     ends: dict[tuple[int, events.NoteName], float] = {}
-    for event in said + analyzer.finish():
+    for event in heard + analyzer.finish():
         if type(event) is events.Note:
             parts.setdefault(event.channel, []).append(event)
         elif type(event) is events.Release:

@@ -151,6 +151,14 @@ def test_the_roll_and_the_report_agree_on_the_pads(roll):
     assert roll.evaluate("[...Array(128).keys()].map(padOf)") == [row_of.get(n, n) for n in names]
 
 
+def test_the_page_and_the_report_agree_on_times_and_titles(roll):
+    seconds = [0, 9, 59, 60, 601, 3599, 3600, 3787, 36_005]
+    times = roll.evaluate("(seconds) => seconds.map(clockTime)", seconds)
+    assert [f"{time}.0" for time in times] == list(map(wording.clock, seconds))
+    titles = roll.evaluate("['motive', 'section'].map((kind) => title(kind, { id: 7 }))")
+    assert titles == [wording.motive_title(7, None), wording.section_title(7, None)]
+
+
 def test_a_selection_shades_just_its_range(roll):
     shaded = """(view) => {
         draw(view);

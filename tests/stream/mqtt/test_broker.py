@@ -11,7 +11,7 @@ import pytest
 
 from motivic_stream.errors import MotivicError
 from motivic_stream.mqtt.broker import Broker
-from motivic_stream.mqtt.connection import Refused, check, dial
+from motivic_stream.mqtt.connection import Refused, check, connect_once
 from motivic_stream.mqtt.settings import MqttSettings
 from tests.conftest import require
 from tests.pianist import tune, write_midi
@@ -138,7 +138,7 @@ def test_a_large_payload_crosses_a_secure_websocket_whole(guarded, tmp_path, mon
     async def work():
         with pytest.raises(Refused, match="cannot trust"):
             await check(Broker.parse(url))
-        client = await dial(Broker.parse(url, MqttSettings(ca_file=tmp_path / "ca.pem")))
+        client = await connect_once(Broker.parse(url, MqttSettings(ca_file=tmp_path / "ca.pem")))
         guarded.process.send_signal(signal.SIGSTOP)  # so that the socket fills
         for payload in payloads:
             client.post("big", payload)

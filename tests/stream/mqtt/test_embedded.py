@@ -9,7 +9,7 @@ import pytest
 from motivic_stream.errors import MotivicError
 from motivic_stream.mqtt.broker import Broker
 from motivic_stream.mqtt.choice import open_broker
-from motivic_stream.mqtt.connection import Refused, check, dial
+from motivic_stream.mqtt.connection import Refused, check, connect_once
 from motivic_stream.mqtt.peer import MAX_PAYLOAD_BYTES
 from motivic_stream.mqtt.settings import EmbeddedSettings, MqttSettings
 from tests.servers import PATIENCE, Subscriber, until
@@ -91,7 +91,7 @@ def test_a_huge_payload_or_another_protocol_harms_no_one(caplog):
     caplog.set_level("WARNING", "motivic_stream")
 
     async def scenario(broker):
-        client = await dial(broker)
+        client = await connect_once(broker)
         client.post("big", bytes(MAX_PAYLOAD_BYTES + 1))
         with pytest.raises(aiomqtt.MqttError):
             await anext(client.messages)

@@ -15,7 +15,7 @@ from motivic_stream.config import load_config
 from motivic_stream.errors import MotivicError
 from motivic_stream.mqtt import peer
 from motivic_stream.mqtt.broker import Broker
-from motivic_stream.mqtt.connection import Refused, check, dial, subscribe
+from motivic_stream.mqtt.connection import Refused, check, connect_once, subscribe
 from motivic_stream.mqtt.origins import is_allowed
 from motivic_stream.mqtt.settings import EmbeddedSettings
 from tests.servers import Subscriber, free_port, until
@@ -142,7 +142,7 @@ def test_a_stalled_page_is_cut_off(url, caplog):
         await websocket.send(HELLO + packet(0x82, b"\0\1" + text(b"flood") + b"\0"))
         assert [await websocket.recv(), await websocket.recv()] == [ACCEPTED, SUBSCRIBED]
         websocket.transport.pause_reading()
-        client = await dial(broker)
+        client = await connect_once(broker)
         for _ in range(2000):
             await client.publish("flood", bytes(50_000), qos=1)
             if "cut off a subscriber" in caplog.text:
@@ -186,7 +186,7 @@ def test_motivic_itself_sends_and_receives_over_it(url):
     payloads = [b"first", os.urandom(1 << 22), b"last"]
 
     async def scenario(broker):
-        client = await dial(Broker.parse(url()))
+        client = await connect_once(Broker.parse(url()))
 
         def post(connected):
             for payload in payloads:

@@ -11,10 +11,10 @@ from motivic_stream.live.hub import open_hub
 from motivic_stream.midi import echoes, outlet
 from motivic_stream.midi.echoes import EchoFilter, expect_echo
 from motivic_stream.midi.settings import InputSettings
-from motivic_stream.mqtt.payloads import REQUESTS
 from motivic_stream.mqtt.settings import MqttSettings
 from motivic_stream.plugins import plugin
 from motivic_stream.plugins.context import Context
+from motivic_stream.requests import REQUESTS
 from motivic_stream.sources.port import find_ports, hear_ports
 from tests.pianist import Pianist, write_midi
 from tests.servers import until, wait_for

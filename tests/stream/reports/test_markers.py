@@ -5,8 +5,8 @@ import pytest
 
 from motivic import events
 from motivic_stream.midi.files import read_midi
+from motivic_stream.reports.analysis import Analysis
 from motivic_stream.reports.markers import with_markers
-from motivic_stream.reports.piece import Piece
 from tests.stream.samples import note, ranked, section
 
 SMPTE_25_BY_40 = -25 * 256 + 40
@@ -30,7 +30,7 @@ def piece_with_phrases_at(names):
     summary = events.Summary(
         t=0, notes_read=0, last_onset=0, boundaries=tuple(names[1:]), motives=(motive,)
     )
-    return Piece(
+    return Analysis(
         [*(note(pitch, onset=onset) for onset, pitch in names), section(5, names[0][0]), summary]
     )
 

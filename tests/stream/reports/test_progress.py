@@ -1,5 +1,3 @@
-import sys
-
 from motivic_stream.reports import progress
 from motivic_stream.reports.progress import Progress
 
@@ -14,7 +12,7 @@ def test_a_long_job_logs_lines_or_redraws_a_bar(capsys, monkeypatch):
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     Progress(2).show(1, "b.mid", 0.5)
     assert capsys.readouterr() == ("", "75%, file 2 of 2: b.mid\n")
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr(progress, "can_redraw", lambda descriptor: True)
     bar = Progress(1)
     bar.show(0, "a.mid", 0.5)
     bar.clear()

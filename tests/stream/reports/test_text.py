@@ -3,7 +3,7 @@ import re
 from msgspec.structs import replace
 
 from motivic import events
-from motivic_stream.reports.piece import Piece
+from motivic_stream.reports.analysis import Analysis
 from motivic_stream.reports.text import report
 from tests.stream.samples import beat, boundary, key, note, ranked, section
 
@@ -14,7 +14,7 @@ def piece(motives=1, first=(), earlier=TUNE, names=frozendict()):
     best = [
         ranked(7 + i, earlier, ANSWER, channel=1, section=earlier != TUNE) for i in range(motives)
     ]
-    return Piece(
+    return Analysis(
         [
             *first,
             *(boundary(onset=t, pitch=pitch, channel=1) for t, pitch in (TUNE[0], ANSWER[0])),
@@ -94,7 +94,7 @@ def test_its_totals_equal_its_lists():
     unison = [boundary(onset=0.0, pitch=65, channel=2), note(65, onset=0.0, channel=2)]
     whole = piece(first=unison)
     miscounted = replace(whole.summary.motives[0], count=9)
-    text = report(Piece([*whole.events[:-1], replace(whole.summary, motives=(miscounted,))]))
+    text = report(Analysis([*whole.events[:-1], replace(whole.summary, motives=(miscounted,))]))
     assert "3 phrases" in text.splitlines()[0]
     assert len(re.findall(r"\d:\d\d\.\d", text[text.index("Phrases") :])) == 3
     assert "heard 2 times" in text

@@ -3,13 +3,13 @@ from collections import Counter
 
 import pytest
 
-from motivic_stream.sources.inlet import Stamper
+from motivic_stream.sources.inlet import Timestamper
 from motivic_stream.sources.sink import Gate
 
 
 @pytest.mark.parametrize("device_speed", [0.9998, 1, 1.0002])
 def test_stamps_keep_the_drivers_rhythm_and_never_drift(device_speed):
-    rng, stamper, errors = random.Random(0), Stamper(), []
+    rng, stamper, errors = random.Random(0), Timestamper(), []
     for i in range(40_000):
         played = i * 0.25
         late = rng.choice((0, 0.001, 0.02)) if i else 0
@@ -19,19 +19,19 @@ def test_stamps_keep_the_drivers_rhythm_and_never_drift(device_speed):
 
 
 def test_a_delta_repeated_within_a_packet_does_not_reach_the_future():
-    stamper = Stamper()
+    stamper = Timestamper()
     assert [stamper.stamp(2, now) for now in (10, 12, 12, 12)] == [10, 12, 12, 12]
 
 
 def test_a_chord_that_is_handed_over_late_keeps_the_drivers_time():
-    stamper = Stamper()
+    stamper = Timestamper()
     arrivals = [(0, 1), (0.5, 1.516), (0, 1.531), (0, 1.547), (0.5, 2.016)]
     stamps = [stamper.stamp(delta, now) for delta, now in arrivals]
     assert stamps == pytest.approx([1, 1.5, 1.5, 1.5, 2], abs=0.002)
 
 
 def test_a_driver_with_no_deltas_still_keeps_time():
-    stamper = Stamper()
+    stamper = Timestamper()
     assert [stamper.stamp(0, now) for now in (1, 1.1, 1.2)] == [1, 1.1, 1.2]
 
 

@@ -11,11 +11,10 @@ import pytest
 from motivic import Config
 from motivic_stream import MotivicError
 from motivic_stream.midi.files import read_midi
-from motivic_stream.storage import recorder
-from motivic_stream.storage import tape as tapes
+from motivic_stream.storage import recorder, take_writer
 from motivic_stream.storage.growing_midi import GrowingMidi
 from motivic_stream.storage.recorder import Recorder
-from motivic_stream.storage.take_log import LogWriter, Tally
+from motivic_stream.storage.take_log import TakeLogEncoder, Tally
 from tests.servers import until
 from tests.stream.samples import played
 
@@ -45,7 +44,7 @@ def test_what_was_played_comes_back_timed_from_its_first_message(tmp_path):
 
 
 def test_nothing_is_overwritten_and_no_name_leaves_the_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(tapes.time, "strftime", lambda _: "same-second")
+    monkeypatch.setattr(take_writer.time, "strftime", lambda _: "same-second")
     record(tmp_path, [(0, ON)], "../up")
     assert record(tmp_path, [(0, ON), (1, OFF)], "../up") == [[(0, ON)], [(0, ON), (1, OFF)]]
 
@@ -57,13 +56,13 @@ def test_a_file_after_a_long_pause_begins_with_the_pedal_and_the_mpe_zone(tmp_pa
 
 
 def test_a_long_file_ends_between_phrases(tmp_path, monkeypatch):
-    monkeypatch.setattr(tapes, "FULL_LENGTH", 1)
+    monkeypatch.setattr(take_writer, "FULL_LENGTH", 1)
     assert [len(take) for take in record(tmp_path, played(rest=2.5))] == [16, 16, 16]
 
 
 def test_a_large_file_ends_even_with_no_pause(tmp_path, monkeypatch):
-    monkeypatch.setattr(tapes, "FULL_SIZE", 100)
-    tape = tapes.Tape(tmp_path, "piano", Config())
+    monkeypatch.setattr(take_writer, "FULL_SIZE", 100)
+    tape = take_writer.TakeWriter(tmp_path, "piano", Config())
     for second in range(40):
         tape.write([(second, ON), (second + 0.5, OFF)])
     tape.close()
@@ -83,7 +82,7 @@ def test_a_kill_at_any_byte_leaves_a_file_with_all_earlier_notes(tmp_path):
             assert sum(not m.is_meta for m in mido.MidiFile(file.path)) == counts[-1]
 
     file._write = write_and_read
-    [cues] = LogWriter().meta_events([Tally()])
+    [cues] = TakeLogEncoder().meta_events([Tally()])
     for batch in ([(0, ON), (1.6303, OFF), (1.7, cues)], [(2, ON), (3, OFF)]):
         for t, message in batch:
             file.add(t, message)

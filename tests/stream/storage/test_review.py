@@ -16,8 +16,8 @@ from motivic_stream.config import Config
 from motivic_stream.live.hub import open_hub
 from motivic_stream.midi.files import read_midi
 from motivic_stream.mqtt.settings import MqttSettings
+from motivic_stream.reports.analysis import Analysis
 from motivic_stream.reports.picture import picture
-from motivic_stream.reports.piece import Piece
 from motivic_stream.reports.text import report
 from motivic_stream.storage import take_log
 from motivic_stream.storage.review import Review
@@ -124,8 +124,8 @@ def test_names_and_the_sensitivity_that_were_requested_are_there(record):
     )
     assert [e.name for e in review(first) if e.type == "motive"] == [None] * 3
     assert {e.name for e in review(second) if e.type == "motive"} == {"Call"}
-    assert 'Motive 1 "Call": 8 notes, heard 3 times' in report(Piece(review(first)))
-    assert 'Motive 1 "Cry": 8 notes' in report(Piece(review(second)))
+    assert 'Motive 1 "Call": 8 notes, heard 3 times' in report(Analysis(review(first)))
+    assert 'Motive 1 "Cry": 8 notes' in report(Analysis(review(second)))
     assert review(second)[-1].motives[0].count == 5
     assert read_take(second).config.phrases.sensitivity == 1
     assert "private" not in unpacked(mido.MidiFile(first))
@@ -170,7 +170,7 @@ def test_no_value_in_the_log_breaks_or_stalls_a_report(record):
         pack_into(file, "\n".join(map(json.dumps, entries)))
         file.save(take)
         if read_take(take):
-            piece = Piece(review(take))
+            piece = Analysis(review(take))
             assert report(piece) and picture(piece)
             reviewed += 1
     assert 20 < reviewed < 180

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from motivic_stream.midi.channel_map import ChannelMap
 from motivic_stream.midi.files.tracks import Track
-from motivic_stream.midi.seating import Seating
 
 
 def separated(tracks: list[Track]) -> list[Track]:
@@ -19,10 +19,10 @@ def separated(tracks: list[Track]) -> list[Track]:
     if sum(map(len, players.values())) == len({channel for _, channel in players}):
         return tracks
 
-    seating = Seating()
+    channel_map = ChannelMap()
     for (port, channel), known in players.items():
-        if not seating.is_taken(channel):
-            seating.seat((port, known[0]), channel)
+        if not channel_map.is_taken(channel):
+            channel_map.assign((port, known[0]), channel)
     latest = {place: known[0] for place, known in players.items()}
     moved = []
     for track in tracks:
@@ -33,7 +33,7 @@ def separated(tracks: list[Track]) -> list[Track]:
                     latest[port, channel] = track.programs[channel]
                 # A track of controllers alone serves every player of its channel.
                 served = [latest[port, channel]] if channel in track.programs else known
-                assigned = [seating.seat((port, program), channel) for program in served]
+                assigned = [channel_map.assign((port, program), channel) for program in served]
                 moves[channel] = list(dict.fromkeys(assigned))
         moved.append(replace(track, moves=moves))
     return moved

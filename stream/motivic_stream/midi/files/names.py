@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 lazy import chardet
 
+from motivic_stream.midi.channel_map import DRUMS
 from motivic_stream.midi.files.programs import PROGRAMS
 from motivic_stream.midi.files.tracks import Track, first_programs
-from motivic_stream.midi.seating import DRUMS
 
 LONGEST_NAME = 120
 """In bytes."""

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import socket
 from collections.abc import Sequence
+from ipaddress import ip_address
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -11,11 +12,11 @@ from pythonosc.osc_message_builder import build_msg
 from pythonosc.udp_client import UDPClient
 
 from motivic import Event
-from motivic_stream.complaints import Complaints
 from motivic_stream.errors import MotivicError
 from motivic_stream.outputs import Output
 from motivic_stream.outputs.cues.osc_messages import OscMessages
 from motivic_stream.outputs.cues.rules import CueRule
+from motivic_stream.process.throttled_log import ThrottledLog
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +45,7 @@ class Osc(Output):
         self._host, self._port = url.hostname, url.port
         self._client: UDPClient | None = None
         self._ip: str | None = None
-        self._complaints = Complaints(log)
+        self._warnings = ThrottledLog(log)
 
     async def __aenter__(self) -> Self:
         await self._look_up()
@@ -68,7 +69,7 @@ class Osc(Output):
                 self._client.send(build_msg(message.address, message.arguments))
             except OSError as error:
                 self.dropped["osc_unsent"] += 1
-                self._complaints.warn(f"cannot send OSC to {self._host}: {error.strerror}")
+                self._warnings.warn(f"cannot send OSC to {self._host}: {error.strerror}")
 
     async def _follow_host(self) -> None:
         while True:
@@ -80,12 +81,13 @@ class Osc(Output):
         try:
             found = await loop.getaddrinfo(self._host, self._port, type=socket.SOCK_DGRAM)
             # IPv4 first: most OSC programs listen on nothing else, even on `localhost`.
-            ip = str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0])
+            ips = [str(host) for *_, (host, *_) in found]
+            ip = min(ips, key=lambda ip: ip_address(ip).version)
             if ip == self._ip:
                 return
             client = UDPClient(ip, self._port, allow_broadcast=True)
         except OSError as error:
-            self._complaints.warn(f"waiting for the OSC host {self._host}: {error.strerror}")
+            self._warnings.warn(f"waiting for the OSC host {self._host}: {error.strerror}")
             return
         if self._client:
             self._client.close()

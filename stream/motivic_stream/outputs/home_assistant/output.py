@@ -6,9 +6,10 @@ from motivic import Event
 from motivic.catalog import Catalog
 from motivic.follow import Piece
 from motivic_stream.mqtt.settings import HomeAssistantSettings
-from motivic_stream.outputs import Obey, Output
+from motivic_stream.outputs import Output
 from motivic_stream.outputs.home_assistant.device import Device
 from motivic_stream.outputs.mqtt import Mqtt
+from motivic_stream.requests import Obey
 from motivic_stream.state import Now, State
 
 

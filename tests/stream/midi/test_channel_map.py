@@ -3,8 +3,8 @@
 import mido
 import pytest
 
+from motivic_stream.midi.channel_map import ChannelMap
 from motivic_stream.midi.files import read_midi
-from motivic_stream.midi.seating import Seating
 
 
 def track(pitch=None, *, channel=0, program=None, port=None):
@@ -42,17 +42,17 @@ def test_a_track_of_controllers_serves_all_who_shared_its_channel(tmp_path):
 
 
 def test_a_second_keyboard_takes_its_pedal_along_and_a_pedal_unit_stays():
-    seating, pedal = Seating(), b"\xb0\x40\x7f"
-    assert seating.route("left", b"\x90\x3c\x50") == [b"\x90\x3c\x50"]
-    assert seating.route("right", pedal) == [pedal]
+    channels, pedal = ChannelMap(), b"\xb0\x40\x7f"
+    assert channels.route("left", b"\x90\x3c\x50") == [b"\x90\x3c\x50"]
+    assert channels.route("right", pedal) == [pedal]
     moved = [b"\xb0\x40\x00", b"\xb1\x40\x7f", b"\x91\x3c\x50"]
-    assert seating.route("right", b"\x90\x3c\x50") == moved
-    assert seating.route("right", b"\x80\x3c\x00") == [b"\x81\x3c\x00"]
-    assert seating.route("pedals", pedal) == [pedal]
+    assert channels.route("right", b"\x90\x3c\x50") == moved
+    assert channels.route("right", b"\x80\x3c\x00") == [b"\x81\x3c\x00"]
+    assert channels.route("pedals", pedal) == [pedal]
 
 
 def test_a_newcomer_does_not_lift_the_first_players_pedal():
-    seating, pedal, note = Seating(), b"\xb0\x40\x7f", b"\x90\x3c\x50"
+    channels, pedal, note = ChannelMap(), b"\xb0\x40\x7f", b"\x90\x3c\x50"
     for port, message in (("left", note), ("left", pedal), ("right", pedal)):
-        seating.route(port, message)
-    assert seating.route("right", note) == [b"\xb1\x40\x7f", b"\x91\x3c\x50"]
+        channels.route(port, message)
+    assert channels.route("right", note) == [b"\xb1\x40\x7f", b"\x91\x3c\x50"]

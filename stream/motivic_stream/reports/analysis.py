@@ -9,19 +9,19 @@ from typing import NamedTuple
 from motivic import Event, events
 from motivic.events import NoteName, Occurrence, RankedMotive, Variation
 from motivic.tonality import Tonality
-from motivic_stream.form import Form
+from motivic_stream.state.form import FormSoFar
 from motivic_stream.text import printable
 from motivic_stream.wording import changes, note_names, section_title, tonality
 
 KEY_DELAY = 3.0
 """Seconds by which a `key` event is taken to lag the music."""
-SURE = 0.5
+SURE_BEAT = 0.5
 """The confidence from which a beat counts."""
 OPENING_NOTES = 8
 
 
-class Hearing(NamedTuple):
-    """One occurrence of a motive."""
+class Appearance(NamedTuple):
+    """One occurrence of a motive, with who played it and how."""
 
     notes: Occurrence
     channel: int
@@ -32,7 +32,7 @@ class Hearing(NamedTuple):
         return self.notes[0][0]
 
 
-class Part(NamedTuple):
+class Statement(NamedTuple):
     """One statement of a section."""
 
     start: float
@@ -44,24 +44,24 @@ class Part(NamedTuple):
         return section_title(self.id, self.name)
 
 
-class Piece:
+class Analysis:
     """Events name a note by onset and pitch alone, which players in unison share."""
 
-    def __init__(self, said: list[Event], names: Mapping[int, str] = frozendict()) -> None:
-        """`said` ends with the summary, and `names` are the file's for its channels."""
-        summary = said[-1]
+    def __init__(self, heard: list[Event], names: Mapping[int, str] = frozendict()) -> None:
+        """`heard` ends with the summary, and `names` are the file's for its channels."""
+        summary = heard[-1]
         assert isinstance(summary, events.Summary)
-        self.events, self.summary = said, summary
+        self.events, self.summary = heard, summary
         is_drum: dict[int, bool] = {}
         self.duration = 0.0
         self._notes: dict[NoteName, list[events.Note]] = {}
-        for event in said:
+        for event in heard:
             if type(event) is events.Note:
                 self._notes.setdefault((event.onset, event.pitch), []).append(event)
                 is_drum[event.channel] = event.drum
             elif type(event) is events.Release:
                 self.duration = event.t
-        self.keys = [event for event in said if type(event) is events.Key]
+        self.keys = [event for event in heard if type(event) is events.Key]
         self.instruments = _instruments(is_drum, names)
         """The name of each channel that is heard; no two are the same."""
 
@@ -77,39 +77,43 @@ class Piece:
         )
         return note_names([pitch for _, pitch in notes], self.key_at(t), drum, limit)
 
-    def form(self) -> list[Part]:
+    def form(self) -> list[Statement]:
         """The statements of its sections, with hindsight."""
-        form = Form()
+        form = FormSoFar()
         for event in self.events:
             if type(event) is events.Section:
                 form.add(event)
-        return [Part(start, each.id, each.name) for start, each in form.statements()]
+        return [Statement(start, each.id, each.name) for start, each in form.statements()]
 
-    def hearings(self, motive: RankedMotive) -> list[Hearing]:
+    def appearances(self, motive: RankedMotive) -> list[Appearance]:
         pairs = zip(motive.occurrences, motive.hearings, strict=True)
-        found = [Hearing(notes, how.channel, how.variation) for notes, how in pairs]
-        return sorted(found, key=lambda hearing: hearing.start)
+        found = [Appearance(notes, how.channel, how.variation) for notes, how in pairs]
+        return sorted(found, key=lambda appearance: appearance.start)
 
-    def tune(self, motive: RankedMotive, hearing: Hearing) -> Occurrence:
+    def tune(self, motive: RankedMotive, appearance: Appearance) -> Occurrence:
         """Its notes or, since a section lists its accompaniment too, those of its leading line."""
         if not motive.section:
-            return hearing.notes
+            return appearance.notes
         lines = {
             name: note.line
-            for name in hearing.notes
+            for name in appearance.notes
             for note in self._notes[name]
-            if note.channel == hearing.channel and note.line is not None
+            if note.channel == appearance.channel and note.line is not None
         }
         lead = min(lines.values(), default=None)
-        return tuple(name for name, line in lines.items() if line == lead) or hearing.notes
+        return tuple(name for name, line in lines.items() if line == lead) or appearance.notes
 
-    def opening(self, motive: RankedMotive, hearing: Hearing) -> str:
+    def opening(self, motive: RankedMotive, appearance: Appearance) -> str:
         """The names of an occurrence's first notes."""
-        return self.spell(self.tune(motive, hearing), hearing.channel, hearing.start, OPENING_NOTES)
+        return self.spell(
+            self.tune(motive, appearance), appearance.channel, appearance.start, OPENING_NOTES
+        )
 
-    def remarks(self, hearing: Hearing) -> str:
+    def remarks(self, appearance: Appearance) -> str:
         """Who plays an occurrence, and how it differs from the first."""
-        return ", ".join(filter(None, [self.player(hearing.channel), changes(hearing.variation)]))
+        return ", ".join(
+            filter(None, [self.player(appearance.channel), changes(appearance.variation)])
+        )
 
     def player(self, channel: int) -> str:
         """Its instrument's name, or nothing if it plays alone."""

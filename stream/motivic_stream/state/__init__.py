@@ -1,11 +1,15 @@
-"""What is true now of a source: retained, unlike events, at `motivic/<source>/<topic>`."""
+"""What is true now of a source: retained, unlike events, at `motivic/<source>/<topic>`.
+
+`catalogs` and `form` work out state from events alone.
+"""
 
 import os
-from typing import get_args
+from typing import Self, get_args
 
 import msgspec
 from msgspec.structs import replace
 
+from motivic import Analyzer
 from motivic.catalog import Catalog
 from motivic.events import Chord, Key, Section
 
@@ -39,6 +43,16 @@ class Now(msgspec.Struct, frozen=True, kw_only=True):
     chord: Chord | None = None
     bpm: float | None = None
     present: bool = False
+
+    @classmethod
+    def of(cls, analyzer: Analyzer) -> Self:
+        return cls(
+            section=analyzer.section,
+            key=analyzer.key,
+            chord=analyzer.chord,
+            bpm=analyzer.bpm,
+            present=analyzer.present,
+        )
 
 
 class Controls(msgspec.Struct, frozen=True, kw_only=True):

@@ -1,38 +1,21 @@
-"""What travels over MQTT besides events and state: control, and forwarded MIDI."""
+"""What `motivic forward` sends over MQTT."""
 
-from typing import Annotated, get_args
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta
 
-from motivic.commands import Command
 from motivic_stream.state import Input
 
-MAX_REQUEST_BYTES = 4096
 MAX_PACKET_BYTES = 65_536
 MAX_PACKET_MESSAGES = 256
 MAX_MESSAGE_BYTES = 32
 
 
-class Response(msgspec.Struct, frozen=True, kw_only=True):
-    """Sent to `motivic/<source>/response/<action>`. `error` says why a request was not `ok`."""
-
-    ok: bool
-    error: str | None = None
-    transaction: str | int | None = None
-
-
-def action_of(kind: type[Command]) -> str:
-    return kind.__name__.lower()
-
-
-REQUESTS: dict[str, type[Command]] = {action_of(kind): kind for kind in get_args(Command)}
-"""The command that `motivic/<source>/request/<action>` takes, by action."""
-
 type Seconds = Annotated[float, Meta(ge=0, le=1e10)]
 type Run = Annotated[str, Meta(max_length=64)]
 type Count = Annotated[int, Meta(ge=0, le=2**53)]
-type Timed = tuple[
+type ForwardedMessage = tuple[
     Seconds,
     Annotated[
         list[Annotated[int, Meta(ge=0, le=255)]], Meta(min_length=1, max_length=MAX_MESSAGE_BYTES)
@@ -49,7 +32,7 @@ class Packet(msgspec.Struct, frozen=True, kw_only=True):
 
     run: Run
     seq: Count
-    messages: Annotated[list[Timed], Meta(min_length=1, max_length=MAX_PACKET_MESSAGES)]
+    messages: Annotated[list[ForwardedMessage], Meta(min_length=1, max_length=MAX_PACKET_MESSAGES)]
 
 
 class Heartbeat(msgspec.Struct, frozen=True, kw_only=True):

@@ -1,4 +1,4 @@
-"""Keeps a catalog in step with the cues, where no analyzer is at hand to say it."""
+"""Keeps a catalog in step with the cues, where there is no analyzer to ask."""
 
 from msgspec.structs import replace
 

@@ -3,7 +3,7 @@
 from motivic.events import Section
 
 
-class Form:
+class FormSoFar:
     def __init__(self, limit: int | None = None) -> None:
         """With a `limit`, it holds only so many of the latest statements."""
         self._by_start: dict[float, Section] = {}

@@ -1,9 +1,32 @@
 """Reads a request, as it comes over MQTT or from the monitor page, and words the response."""
 
+from collections.abc import Awaitable, Callable
+from typing import get_args
+
 import msgspec
 
-from motivic_stream.mqtt.payloads import MAX_REQUEST_BYTES, REQUESTS, Response
-from motivic_stream.outputs import Obey
+from motivic.commands import Command
+
+MAX_REQUEST_BYTES = 4096
+
+type Obey = Callable[[Command], Awaitable[None]]
+"""Has one source carry out a command. Raises ValueError, which says why, if it cannot."""
+
+
+class Response(msgspec.Struct, frozen=True, kw_only=True):
+    """Sent to `motivic/<source>/response/<action>`. `error` says why a request was not `ok`."""
+
+    ok: bool
+    error: str | None = None
+    transaction: str | int | None = None
+
+
+def action_of(kind: type[Command]) -> str:
+    return kind.__name__.lower()
+
+
+REQUESTS: dict[str, type[Command]] = {action_of(kind): kind for kind in get_args(Command)}
+"""The command that `motivic/<source>/request/<action>` takes, by action."""
 
 
 class _Envelope(msgspec.Struct):

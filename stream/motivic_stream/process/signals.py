@@ -10,11 +10,11 @@ ECHO_SECONDS = 0.25
 """A wrapper may pass one key press on twice."""
 
 if sys.platform == "win32":
-    from motivic_stream.windows import on_ending as on_hang_up
+    from motivic_stream.process.windows import on_ending as on_hang_up
 
-    REQUESTS = (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK)
+    STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK)
 else:
-    REQUESTS = (signal.SIGINT, signal.SIGTERM)
+    STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
     def on_hang_up(pid: int, stop: Callable[[], None]) -> None:
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
@@ -34,14 +34,14 @@ def on_stop(stop: Callable[[], None]) -> None:
             os._exit(128 + number)
         stop()
 
-    for number in REQUESTS:
+    for number in STOP_SIGNALS:
         signal.signal(number, request)
     on_hang_up(os.getpid(), stop)
 
 
 def leave_stopping_to(parent: int) -> None:
     """Terminals and systemd signal every process, but a child has its last work still to come."""
-    for number in REQUESTS:
+    for number in STOP_SIGNALS:
         # The programs that it starts inherit only what is ignored, and must still obey SIGTERM.
         signal.signal(number, signal.SIG_IGN if number != signal.SIGTERM else lambda *_: None)
     on_hang_up(parent, lambda: None)

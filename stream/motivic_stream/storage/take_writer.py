@@ -17,20 +17,20 @@ from msgspec.structs import replace
 from motivic import Config, midi
 from motivic.commands import Sensitivity
 from motivic.phrases import PhraseSettings
-from motivic_stream.midi.panel import Panel
+from motivic_stream.midi.instrument_state import InstrumentState
 from motivic_stream.storage.growing_midi import GrowingMidi
 from motivic_stream.storage.take_log import (
     MAX_LOG_BYTES,
     LogEntry,
-    LogWriter,
     Obeyed,
     Settings,
+    TakeLogEncoder,
     Tally,
 )
 
 log = logging.getLogger(__name__)
 
-FULL_LENGTH, BREATH = 3600.0, 2.0
+FULL_LENGTH, SHORT_PAUSE = 3600.0, 2.0
 """A file of this many seconds ends at the next pause of this many."""
 LONG_PAUSE = 600.0
 """A pause that ends any file."""
@@ -42,23 +42,23 @@ LONGEST_LOG = MAX_LOG_BYTES // 2
 FREE_SPACE = 100 * 2**20
 """Bytes that are left on the disk for the memory file and the system."""
 
-type Entry = bytes | LogEntry | Literal["release", "end"]
+type TakeEntry = bytes | LogEntry | Literal["release", "end"]
 """A message, an entry for the log, the release of every key and pedal, or the end of the file."""
 
 
-class Tape:
+class TakeWriter:
     """Each file opens with the settings, controllers and held keys that are then in force."""
 
     def __init__(self, folder: Path, source: str, config: Config) -> None:
         self._folder, self._config = folder, config
         self._stem = re.sub(r"\W+", "-", source).strip("-")[:48] or "motivic"
         self._file: GrowingMidi | None = None
-        self._log, self._tally = LogWriter(), Tally()
+        self._log, self._tally = TakeLogEncoder(), Tally()
         self._unlogged: list[LogEntry] = []
-        self._panel = Panel()
+        self._instrument = InstrumentState()
         self._latest = 0.0
 
-    def write(self, entries: Iterable[tuple[float, Entry]]) -> None:
+    def write(self, entries: Iterable[tuple[float, TakeEntry]]) -> None:
         """After an OSError the file is closed, and the rest only sets how the next will open."""
         to_come = deque(entries)
         try:
@@ -69,7 +69,7 @@ class Tape:
         except OSError:
             self.close()
             for _, entry in to_come:
-                self._follow(entry)
+                self._track_state(entry)
             raise
 
     def close(self) -> None:
@@ -78,10 +78,10 @@ class Tape:
                 self._file.close()
         self._file = None
 
-    def _add(self, t: float, entry: Entry) -> None:
+    def _add(self, t: float, entry: TakeEntry) -> None:
         if isinstance(entry, bytes):
             if self._file and self._is_over(self._file, t):
-                for key_up in self._panel.keys_up():
+                for key_up in self._instrument.keys_up():
                     self._file.add(self._latest, key_up)
                 self._add(t, "end")
             self._file = self._file or self._begin_file(t)
@@ -95,20 +95,20 @@ class Tape:
             self.close()
         elif self._file:
             self._unlogged.append(entry)
-        self._follow(entry)
+        self._track_state(entry)
 
-    def _follow(self, entry: Entry) -> None:
+    def _track_state(self, entry: TakeEntry) -> None:
         """Keep up with all that a file opens with."""
         if isinstance(entry, bytes):
-            self._panel.take(entry)
+            self._instrument.take(entry)
         elif entry == "release":
             for message in self._all_up():
-                self._panel.take(message)
+                self._instrument.take(message)
         elif isinstance(entry, Obeyed) and type(command := entry.command.unpack()) is Sensitivity:
             self._config = replace(self._config, phrases=PhraseSettings(sensitivity=command.value))
 
     def _all_up(self) -> list[bytes]:
-        return self._panel.keys_up() + self._panel.pedals_up()
+        return self._instrument.keys_up() + self._instrument.pedals_up()
 
     def _flush(self) -> None:
         if not (self._file and (self._file.has_unwritten or self._unlogged)):
@@ -129,15 +129,15 @@ class Tape:
             self._tally = self._tally.after(onset, message[1])
 
     def _is_over(self, file: GrowingMidi, t: float) -> bool:
-        pause, panel = t - self._latest, self._panel
+        pause, instrument = t - self._latest, self._instrument
         if pause > LONGEST_WAIT or file.size > LARGEST or self._log.unpacked_size > LONGEST_LOG:
             return True
         due = (
             file.size - self._log.packed_size > FULL_SIZE
-            or (pause > BREATH and t - file.start > FULL_LENGTH)
-            or (pause > LONG_PAUSE and not panel.pedals_up())
+            or (pause > SHORT_PAUSE and t - file.start > FULL_LENGTH)
+            or (pause > LONG_PAUSE and not instrument.pedals_up())
         )
-        return due and not panel.keys_up()
+        return due and not instrument.keys_up()
 
     def _begin_file(self, t: float) -> GrowingMidi:
         self._check_space()
@@ -147,8 +147,12 @@ class Tape:
                 suffix = f"_{number:03}" if number > 1 else ""
                 file = GrowingMidi(self._folder / f"{stem}{suffix}.mid", t)
                 break
-        self._log, self._tally, self._unlogged = LogWriter(), Tally(), [Settings(t, self._config)]
-        for message in self._panel.messages():
+        self._log, self._tally, self._unlogged = (
+            TakeLogEncoder(),
+            Tally(),
+            [Settings(t, self._config)],
+        )
+        for message in self._instrument.messages():
             self._put(file, t, message)
         return file
 

@@ -3,7 +3,7 @@
 import msgspec
 
 from motivic.commands import Command
-from motivic_stream.mqtt.payloads import REQUESTS
+from motivic_stream.requests import REQUESTS
 
 _ACTIONS = {kind: action for action, kind in REQUESTS.items()}
 

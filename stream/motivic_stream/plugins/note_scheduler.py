@@ -7,43 +7,45 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from motivic import midi
+from motivic_stream.midi.messages import CHANNELS
 from motivic_stream.midi.outlet import Outlet
 from motivic_stream.plugins.calls import Play
 
 MOST_NOTES = 10_000
 """That sound or are still to come, of one plugin."""
-ALL_NOTES_OFF = 123
 
 
-class Key(NamedTuple):
+class ChannelPitch(NamedTuple):
     channel: int
     """From 0."""
     pitch: int
 
 
 @dataclass(eq=False)
-class Note:
+class ScheduledNote:
     plugin: Hashable
     source: str
-    key: Key
+    key: ChannelPitch
     velocity: int
     seconds: float
 
 
-class Player:
+class NoteScheduler:
     def __init__(self, outlet: Outlet, dropped: Counter[str]) -> None:
         self._outlet, self._dropped = outlet, dropped
-        self._timers: dict[Hashable, dict[Note, asyncio.TimerHandle]] = {}
+        self._timers: dict[Hashable, dict[ScheduledNote, asyncio.TimerHandle]] = {}
         """By plugin, what will start each note or, if it sounds, end it."""
-        self._sounding: dict[Key, Note] = {}
-        self._unended: set[Key] = set()
+        self._sounding: dict[ChannelPitch, ScheduledNote] = {}
+        self._unended: set[ChannelPitch] = set()
         """Keys that came up while the port was away."""
 
     def play(self, plugin: Hashable, call: Play, wait: float, seconds: float) -> None:
         """After the `wait`, for so many `seconds`. Raises ValueError if too many notes wait."""
         if len(self._timers.get(plugin, ())) >= MOST_NOTES:
             raise ValueError(f"at most {MOST_NOTES:,} notes can wait to be played")
-        note = Note(plugin, call.source, Key(call.channel - 1, call.pitch), call.velocity, seconds)
+        note = ScheduledNote(
+            plugin, call.source, ChannelPitch(call.channel - 1, call.pitch), call.velocity, seconds
+        )
         timer = asyncio.get_running_loop().call_later(wait, self._strike, note)
         self._timers.setdefault(plugin, {})[note] = timer
 
@@ -61,10 +63,10 @@ class Player:
         """For a port that has just opened: an unplug or a kill may have left notes on."""
         for key in list(self._unended):
             self._release(key)
-        for channel in range(16):
-            self._outlet.send((midi.CONTROLLER | channel, ALL_NOTES_OFF, 0))
+        for channel in CHANNELS:
+            self._outlet.send((midi.CONTROLLER | channel, midi.ALL_NOTES_OFF, 0))
 
-    def _strike(self, note: Note) -> None:
+    def _strike(self, note: ScheduledNote) -> None:
         if earlier := self._sounding.get(note.key):
             self._end(earlier)
         if self._outlet.send((midi.NOTE_ON | note.key.channel, note.key.pitch, note.velocity)):
@@ -75,13 +77,13 @@ class Player:
             self._dropped["plugin_notes_unsent"] += 1
             self._end(note)
 
-    def _end(self, note: Note) -> None:
+    def _end(self, note: ScheduledNote) -> None:
         self._timers[note.plugin].pop(note).cancel()
         if self._sounding.get(note.key) is note:
             del self._sounding[note.key]
             self._release(note.key)
 
-    def _release(self, key: Key) -> None:
+    def _release(self, key: ChannelPitch) -> None:
         if self._outlet.send((midi.NOTE_OFF | key.channel, key.pitch, 0)):
             self._unended.discard(key)
         else:

@@ -5,7 +5,7 @@ import os
 import sys
 
 if sys.platform == "win32":
-    from motivic_stream.windows import allow_escape_codes
+    from motivic_stream.process.windows import allow_escape_codes
 
     ENCODING = "utf-8"
     """As the console has. A pipe or file would get a code page that lacks most letters."""
