@@ -48,6 +48,6 @@ class ChannelMap:
         return [on_channel(self._assigned[key], message) for message in messages]
 
     def _leave(self, state: InstrumentState, channel: int) -> list[bytes]:
-        """Lift the pedals that it had pressed there, but not those that the channel's owner holds."""
+        """Lift its pedals on the channel, but not those that the channel's owner holds."""
         staying = [self._states[key] for key, given in self._assigned.items() if given == channel]
         return [up for up in state.pedals_up() if all(up not in p.pedals_up() for p in staying)]

@@ -8,7 +8,7 @@ import mido
 import pytest
 
 from motivic_stream import demo
-from motivic_stream.cli.options import configure
+from motivic_stream.cli.configuring import configure
 from tests.pianist import write_midi
 from tests.servers import MOTIVIC
 from tests.stream.samples import played
@@ -97,8 +97,8 @@ def test_it_imports_nothing_heavy(song):
     command = [sys.executable, "-X", "importtime", *MOTIVIC[1:], "analyze", song]
     lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     imported = {line.rpartition("|")[2].strip() for line in lines}
-    assert "mido" in imported
-    assert not imported & {"aiohttp", "aiomqtt", "amqtt", "asyncio", "rich", "rtmidi"}
+    assert "msgspec" in imported
+    assert not imported & {"aiohttp", "aiomqtt", "amqtt", "asyncio", "mido", "supriya_midi"}
 
 
 def test_a_tilde_that_the_shell_left_is_the_home_folder(song, tmp_path, monkeypatch):
