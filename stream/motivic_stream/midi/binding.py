@@ -5,6 +5,7 @@ Errors differ from driver to driver, so callers catch any. The extension is no p
 tests/stream/midi/test_private_parts.py fails when a release changes what is used of it.
 """
 
+import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -21,6 +22,7 @@ PACKAGE = "supriya-midi"
 APIS = {"alsa": "alsa", "coremidi": "core", "winmm": "winmm", "jack": "jack"}
 """RtMidi's name for each backend, in the order in which they are tried."""
 GRACE_SECONDS = 0.01
+LONGEST_CALLBACK_SECONDS = 5.0
 
 
 def backends() -> list[str]:
@@ -53,10 +55,15 @@ class Client:
     def listen(self, receive: Receiver) -> None:
         # Under JACK, a message that is ignored takes its share of the next one's delta with it.
         self._native.ignore_types(sysex=False, timing=False, active_sense=False)
-        self._native.set_callback(lambda message, delta, _: receive(message, delta), _Grace())
+        self._callback_over = threading.Event()
+        grace = _Grace(self._callback_over)
+        self._native.set_callback(lambda message, delta, _: receive(message, delta), grace)
 
     def stop_listening(self) -> None:
+        """Waits out a callback that is under way: closing the port on it aborts the process."""
         self._native.cancel_callback()
+        self._callback_over.wait(LONGEST_CALLBACK_SECONDS)
+        time.sleep(GRACE_SECONDS)  # for its thread to leave the interpreter
 
     def send(self, message: Sequence[int]) -> None:
         self._native.send_message(list(message))
@@ -73,11 +80,15 @@ class _Grace:
 
     RtMidi frees a cancelled callback although the driver's thread may be about to use it, and
     closes a port by waiting for that thread while it holds the interpreter's lock. The pause lets
-    the thread finish first.
+    the thread finish first. A callback that is under way holds the argument until it returns.
     """
+
+    def __init__(self, dropped: threading.Event) -> None:
+        self._dropped = dropped
 
     def __del__(self) -> None:
         time.sleep(GRACE_SECONDS)
+        self._dropped.set()
 
 
 def _extension() -> Any:

@@ -4,6 +4,8 @@ import subprocess
 import sys
 from contextlib import closing
 
+import pytest
+
 from motivic_stream.midi.system import MidiSystem
 from tests.pianist import Pianist
 from tests.servers import PATIENCE, wait_for
@@ -23,6 +25,22 @@ for _ in range(20):
     system.close_port()
 system.close()
 """
+SLOW_CALLBACK = """
+import threading, time
+from motivic_stream.midi.system import MidiSystem
+began, ended = threading.Event(), threading.Event()
+def receive(message, delta):
+    began.set()
+    time.sleep(0.1)
+    ended.set()
+system = MidiSystem("in", "jack")
+system.open("Piano:out")
+system.listen(receive)
+began.wait()
+system.close_port()
+assert ended.is_set()
+system.close()
+"""
 
 
 def test_a_port_with_a_foreign_name_is_listed_and_heard(jack):
@@ -35,8 +53,9 @@ def test_a_port_with_a_foreign_name_is_listed_and_heard(jack):
         assert system.is_open()
 
 
-def test_closing_a_port_in_a_flood_neither_hangs_nor_crashes(jack):
-    command = [sys.executable, "-c", REOPEN]
+@pytest.mark.parametrize("script", [REOPEN, SLOW_CALLBACK], ids=["reopened", "slow callback"])
+def test_closing_a_port_in_a_flood_neither_hangs_nor_crashes(jack, script):
+    command = [sys.executable, "-c", script]
     with Pianist() as piano, subprocess.Popen(command) as listener:
         flood = [(i / 2000, [0xF8]) for i in range(500)]
         try:

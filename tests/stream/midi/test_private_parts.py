@@ -48,16 +48,14 @@ def test_rtmidi_is_the_release_whose_faults_are_worked_around():
     assert binding._extension().RtMidi.get_version() == "6.1.0"
 
 
-def test_a_cancelled_callback_drops_its_argument_at_once(jack, monkeypatch):
+def test_a_cancelled_callback_drops_its_argument_at_once(jack):
     """That is what makes the pause come between the cancel and the closing of the port."""
-    dropped = []
-    monkeypatch.setattr(binding._Grace, "__del__", lambda self: dropped.append(True))
     client = binding.Client("in", "jack", "Listener")
     try:
         client.listen(lambda message, delta: None)
-        assert not dropped
-        client.stop_listening()
-        assert dropped
+        assert not client._callback_over.is_set()
+        client._native.cancel_callback()
+        assert client._callback_over.is_set()
     finally:
         client.delete()
 
