@@ -22,7 +22,7 @@ REACHED = """async (t) => {
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("path", type=Path)
-    parser.add_argument("--at", type=float, default=43.7, help="seconds into the piece")
+    parser.add_argument("--at", type=float, default=52.0, help="seconds into the piece")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, chromium() as browser, open_page(browser) as page:
         free_ports = Path(folder, "free-ports.toml")

@@ -1,7 +1,7 @@
-"""The French tune "Ah, vous dirai-je maman", arranged after Mozart's variations, K. 265.
+"""A small rondo, A B B A C C A, written for the demo. Each section has four bars of 4/4.
 
-Both are in the public domain. A word is a note or a rest (`-`). A length in crotchets may follow
-a colon, and holds until the next one.
+A word is a note, a chord (`C3+G3`) or a rest (`-`), and `|` is a bar line. A length in crotchets
+may follow a colon, and holds until the next one.
 """
 
 from typing import NamedTuple
@@ -13,35 +13,32 @@ class Section(NamedTuple):
     velocity: int
 
 
-CALL = Section("C5:1 C5 G5 G5 A5 A5 G5:1.5 -:.5", "-:8", 84)
-ECHO = Section("C6:1 C6 G6 G6 A6 A6 G6:1.5 -:.5", "-:8", 66)
-THEME = Section(
-    "C5:1 C5 G5 G5 A5 A5 G5:1.5 -:.5  F5:1 F5 E5 E5 D5 D5 C5:1.5 -:.5",
-    "C3:1 C4 E4 C4 F4 C4 E4:1.5 -:.5  D4:1 B3 C4 A3 F3 G3 C3:1.5 -:.5",
-    82,
+REFRAIN = Section(
+    "C5:1 E5:.5 D5 C5:1 G4 | F5 A5:.5 G5 F5:1 C5 | G5:1.5 F5:.5 D5:1 B4 | C5:3 -:1",
+    "C3+G3+E4:2 C3:1 G3+E4 | F2+A3+C4:2 F2:1 A3+C4 | G2+B3+D4:2 G2:1 B3+D4 | C3+G3+E4:3 -:1",
+    84,
 )
-MIDDLE = Section(
-    "G5:1 G5 F5 F5 E5 E5 D5:1.5 -:.5  G5:1 G5 F5 F5 E5 E5 D5:1.5 -:.5",
-    "E4:1 G3 D4 G3 C4 G3 B3:1.5 -:.5  E4:1 G3 D4 G3 C4 G3 B3:1.5 -:.5",
-    74,
+SOFT_EPISODE = Section(
+    "E6:1 C6 A5 C6 | F6:1.5 E6:.5 D6:1 A5 | C6:.5 D6 C6:1 A5 F6 | D6:3 -:1",
+    "A3+C4+E4:2 A3:1 C4+E4 | D3+A3+F4:2 D3:1 A3+F4 | F3+A3+C4:2 F3:1 A3+C4 | G3+B3+D4:3 -:1",
+    56,
 )
-ORNAMENTED = Section(
-    "D5:.25 C5 B4 C5 B4 C5 B4 C5  A5 G5 F#5 G5 F#5 G5 F#5 G5 "
-    "G#5 A5 C6 B5 D6 C6 B5 A5  A5 G5 E6 D6 C6 B5 A5 G5 "
-    "G5 F5 D6 C6 B5 A5 G5 F5  F5 E5 C6 B5 A5 G5 F5 E5  D5:.5 A5 G5 B4 C5:1.5 -:.5",
-    "C3:1 C4 E4 C4 F4 C4 E4 C4 D4 B3 C4 A3 F3 G3 C3:1.5 -:.5",
-    80,
+MINOR_EPISODE = Section(
+    "G4:1 G4 C5:1.5 Bb4:.5 | Ab4:1 C5 Eb5 C5 | F4 Ab4 C5 F5 | D5:3 -:1",
+    "C2+Eb3+G3:2 C2:1 Eb3+G3 | Ab2+Eb3+C4:2 Ab2:1 Eb3+C4 | F2+C3+Ab3:2 F2:1 C3+Ab3 | "
+    "G2+D3+B3:3 -:1",
+    104,
 )
-TURNED = Section(
-    "C5:1 C5:.5 E5 G5:1 G5 A5 A5:.5 B5:.25 A5 G5:1.5 -:.5 "
-    "F5:1 F5:.5 G5:.25 F5 E5:1 E5 D5 D5:.75 E5:.25 C5:1.5 -:.5",
-    THEME.left,
-    78,
-)
-MINOR = Section(
-    "C5:1 C5 G5 G5 Ab5 Ab5 G5:1.5 -:.5  F5:1 F5 Eb5 Eb5 D5 D5 C5:1.5 -:.5",
-    "C3:2 Eb3 F3 Eb3:1.5 -:.5  D3:2 C3 G2 C3:1.5 -:.5",
-    64,
+ORNAMENTED_REFRAIN = REFRAIN._replace(
+    right="C5:1 E5:.5 D5 C5:1 G4 | F5 A5:.5 G5 F5:1 C5 | G5:1.5 F5:.5 D5 C5 B4:1 | C5:3 -:1"
 )
 
-PIECE = (CALL, ECHO, THEME, MIDDLE, TURNED, ORNAMENTED, MIDDLE, ORNAMENTED, MINOR, THEME)
+PIECE = (
+    REFRAIN,
+    SOFT_EPISODE,
+    SOFT_EPISODE,
+    REFRAIN,
+    MINOR_EPISODE,
+    MINOR_EPISODE,
+    ORNAMENTED_REFRAIN,
+)
