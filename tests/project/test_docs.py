@@ -82,7 +82,7 @@ def test_command_lines_parse(capsys):
             assert not exit.code, f"motivic {line}\n{capsys.readouterr().err}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=os.path.basename)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=os.path.basename)
 def test_links_lead_somewhere(page):
     prose = FENCE.sub("", page.read_text())
     for file, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
@@ -93,8 +93,14 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
+def test_the_readme_leads_to_every_page():
+    readme, *manual = PAGES
+    assert [page.name for page in manual if f"(docs/{page.name})" not in readme.read_text()] == []
+
+
 def test_the_reference_names_every_topic_and_field():
-    words = set(re.findall(r"(?<=`)\w+(?=`)|(?<=### )\w+", (ROOT / "docs/events.md").read_text()))
+    pages = [ROOT / "docs" / f"{name}.md" for name in ("events", "state", "requests", "rooms")]
+    words = set(re.findall(r"(?<=`)\w+(?=`)|(?<=## )\w+", "".join(p.read_text() for p in pages)))
     parts = schemas.asyncapi()["components"]["schemas"].values()
     assert {field for part in parts for field in part["properties"]} - words == set()
     assert {channel.kind.rpartition("/")[2] for channel in schemas.CHANNELS} - words == set()
