@@ -30,6 +30,8 @@ REDRAW_SECONDS = 0.05
 FLUSH_SECONDS = 1.0
 TUNE_NOTES = 12
 MOST_TALLIED = 20
+SURE_BEAT, TEMPO_CHANGE, TEMPO_SECONDS = 0.5, 0.15, 15.0
+"""A tempo gets a line if its beat is this sure, and it is this far and this long from the last."""
 
 DIM, PLAIN, ERASE_BELOW, LINE_UP = "\x1b[2m", "\x1b[0m", "\r\x1b[J", "\x1b[A\r"
 COLOURS = tuple(f"\x1b[1;{code}m" for code in (34, 36, 35, 32, 33, 31))
@@ -47,6 +49,9 @@ class TerminalView(Worker[tuple[Event, bool]]):
         self._coloured = self._redraws and not os.environ.get("NO_COLOR")
         self._tune: deque[events.Note] = deque(maxlen=TUNE_NOTES)
         self._keys: dict[str, events.Key] = {}
+        self._beats: dict[str, events.Beat] = {}
+        self._tempo_lines: dict[str, events.Beat] = {}
+        self._chords: dict[str, str | None] = {}
         self._drums: dict[tuple[str, int], bool] = {}
         """Whether each source's channel is a drum part, as its latest note said."""
         self._catalogs: dict[str, Catalog] = {}
@@ -60,6 +65,13 @@ class TerminalView(Worker[tuple[Event, bool]]):
                 if self._redraws and event.line == 0:
                     self._tune.append(event)
                     self._waiting.set()
+            elif type(event) is events.Chord:
+                self._chords[event.source] = event.name
+            elif type(event) is events.Beat:
+                self._beats[event.source] = event
+                if _is_new_tempo(event, self._tempo_lines.get(event.source)):
+                    self._tempo_lines[event.source] = event
+                    self._put((event, False))
             elif _is_shown(event):
                 channel = event.channel if isinstance(event, events.Played) else 0
                 self._put((event, self._drums.get((event.source, channel), False)))
@@ -105,7 +117,10 @@ class TerminalView(Worker[tuple[Event, bool]]):
         channel, key = tune[-1].channel, tonality(self._keys.get(tune[-1].source))
         pitches = [note.pitch for note in tune if note.channel == channel]
         names = note_names(pitches, key, tune[-1].drum)
-        line = f"{clock(tune[-1].t):>8}  {names}"[: shutil.get_terminal_size().columns - 1]
+        beat, chord = self._beats.get(tune[-1].source), self._chords.get(tune[-1].source)
+        pulse = f"{beat.bpm:3.0f} bpm {beat.number or ''}" if beat else ""
+        line = f"{clock(tune[-1].t):>8}  {pulse:<10}  {chord or '':<10}  {names}"
+        line = line[: shutil.get_terminal_size().columns - 1]
         return f"\n{self._styled(line, DIM)}{LINE_UP}"
 
     def _styled(self, text: str, style: str) -> str:
@@ -120,6 +135,13 @@ def _is_shown(event: Event) -> bool:
             return event.phase in ("discovered", "completed")
     return isinstance(
         event, events.Cycle | events.Key | events.Section | events.Marker | events.Summary
+    )
+
+
+def _is_new_tempo(beat: events.Beat, last: events.Beat | None) -> bool:
+    return beat.confidence >= SURE_BEAT and (
+        last is None
+        or (abs(beat.bpm / last.bpm - 1) > TEMPO_CHANGE and beat.t > last.t + TEMPO_SECONDS)
     )
 
 
@@ -139,6 +161,8 @@ def _describe(event: Event, key: Tonality, drum: bool) -> tuple[str, str]:
             return "Marker", printable(f"{event.name}  ({event.piece})")
         case events.Key():
             return "Key", event.name
+        case events.Beat():
+            return "Tempo", f"{event.bpm:.0f} beats a minute"
     assert isinstance(event, events.Cycle)
     size = f"{cycle_size(event)}, {counted(event.rounds, 'round')}"
     return "Ostinato", f"{event.phase:<10}  {size}  {' '.join(event.chords)}".rstrip()

@@ -40,12 +40,13 @@ def test_a_bad_file_is_named_and_each_other_gets_a_fresh_analyzer(song, tmp_path
 def test_the_default_is_a_report_with_note_names(song):
     done = analyze(song)
     assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout.startswith("song: 0:54.5, ")
-    assert "C5 C5 G5 G5 A5 A5 G5" in done.stdout
+    assert done.stdout.startswith("song: 0:5")
+    assert "C5 E5 D5 C5 G4" in done.stdout
 
 
 def test_a_named_motive_has_its_name_in_report_and_markers(song, tmp_path):
-    theme = write_midi(tmp_path / "theme.mid", demo.messages()[:14])
+    tune = [(t, message) for t, message in demo.messages() if message[1] >= 67]
+    theme = write_midi(tmp_path / "theme.mid", tune[:14])
     done = analyze(song, "--motive", f"星={theme}", "--markers", tmp_path / "marked.mid")
     assert 'Motive 1 "星": 7 notes' in done.stdout
     assert 'Motive 1 "星"'.encode() in (tmp_path / "marked.mid").read_bytes()

@@ -3,11 +3,17 @@ import os
 
 import pytest
 
+from motivic import events
 from motivic_stream.outputs.terminal import MAX_WAITING, TerminalView
 from tests.servers import until
 from tests.stream.samples import boundary, cycle, motive, note
 
 WHEN = {"t": 61.5, "channel": 1}
+
+
+def beat(t=0.0, bpm=120.0, confidence=1.0):
+    source = note().source
+    return events.Beat(source=source, t=t, number=3, bpm=bpm, next=t + 1, confidence=confidence)
 
 
 def shown(said, ends=os.pipe):
@@ -34,6 +40,13 @@ def test_a_pipe_gets_a_plain_line_for_each_cue_and_nothing_for_the_rest():
     )
 
 
+def test_a_tempo_gets_a_line_once_it_is_sure_and_when_it_has_changed():
+    beats = [beat(0, 90, confidence=0.2), beat(1, 120), beat(2, 60), beat(30, 125), beat(31, 60)]
+    assert shown(beats) == (
+        "  0:01.0  Tempo       120 beats a minute\n  0:31.0  Tempo       60 beats a minute\n"
+    )
+
+
 def test_pads_are_named_on_whichever_channel_is_a_drum_part_at_the_time():
     said = []
     for channel, drum in ((3, True), (10, False), (3, False)):
@@ -48,16 +61,17 @@ def test_names_stay_text_and_sources_are_told_apart():
 
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="this system has no pseudo-terminals")
-def test_a_terminal_also_gets_the_tune_as_it_is_played(monkeypatch):
+def test_a_terminal_also_gets_the_beat_the_chord_and_the_tune(monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     read, write = os.openpty()
+    chord = events.Chord(source=note().source, t=0, root=0, triad="maj", bass=4, name="C/E")
 
     async def show():
         async with TerminalView(write) as view:
-            view.send([note(60), note(40, line=None), note(67)])
+            view.send([beat(confidence=0), chord, note(60), note(40, line=None), note(67)])
             return await asyncio.to_thread(os.read, read, 1 << 16)
 
-    assert b"C4 G4" in asyncio.run(show())
+    assert b"120 bpm 3   C/E         C4 G4" in asyncio.run(show())
     os.close(read)
     os.close(write)
 
