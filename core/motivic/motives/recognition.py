@@ -74,7 +74,8 @@ class Recognition:
         if not any(map(_may_be_decided, expecting)):
             return
         heard, originals = self._player.history.preview(note), list(map(copy, expecting))
-        leading = list(filter(self._leads, expecting))
+        # A section's event lists its accompaniment, and so must wait for the whole chord.
+        leading = [a for a in expecting if self._leads(a) and not a.motive.section]
         heard.in_tune = any(attempt.alignment.latest.heard.in_tune for attempt in leading)
         for attempt in expecting:
             attempt.alignment = copy(attempt.alignment)
