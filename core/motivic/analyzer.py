@@ -34,6 +34,8 @@ LIVE_SUMMARY = 256
 """A live summary has this many boundaries, and about this many notes of each motive."""
 UNDOABLE = 10
 """How many `forget` and `reset` commands can be taken back."""
+MOST_CLAIMED = 64
+"""Of the motives that an undo brings back, the newest so many are sought in the recent music."""
 
 
 class Analyzer:
@@ -83,6 +85,8 @@ class Analyzer:
         self._rhythm = Rhythm(self._clock, emit)
         self._harmony = Harmony(self._library.cycle_ids, emit)
         self._motives = Motives(config.motives, miner.memory, self._library, emit)
+        phrases = Phrases(config.phrases, emit, form.is_due)
+        self._levels = Levels(config.levels_rate, miner.memory, phrases.progress, emit)
         return (
             self._presence,
             self._follower,
@@ -90,12 +94,12 @@ class Analyzer:
             self._rhythm,
             self._harmony,
             Lines(config.lines, emit),
-            phrases := Phrases(config.phrases, emit, form.is_due),
+            phrases,
             Patterns(miner),
             Ostinatos(self._library.cycle_ids, emit),
             self._motives,
             form,
-            Levels(config.levels_rate, miner.memory, phrases.progress, emit),
+            self._levels,
             Idle(config.idle_reset, partial(self._reset, even_kept=False)),
         )
 
@@ -174,6 +178,8 @@ class Analyzer:
 
     def restart(self, run: str) -> list[Event]:
         """After an exception, close the open cues, and go on as a new run with what was learnt."""
+        self._pipeline.keyboard.release_all(self._pipeline.now)
+        self._levels.close(self._pipeline.now)
         events = self._flush()
         self._pending += self._cues.closing(self._pipeline.now)
         events += self._flush()
@@ -242,8 +248,8 @@ class Analyzer:
                 if not self._forgotten:
                     raise ValueError("there is nothing to undo")
                 self._add_missing(lost := self._forgotten.pop())
-                for motive in lost.motives:
-                    self._motives.mark_in_past(self._library.by_id[motive.id])
+                for motive in [self._library.by_id[m.id] for m in lost.motives[-MOST_CLAIMED:]]:
+                    self._motives.claim_past(motive, self._pipeline.now, lost.next_id - 1)
             case Sensitivity(value=value):
                 self._config = replace(config, phrases=PhraseSettings(sensitivity=value))
             case Freeze(frozen=frozen):

@@ -1,6 +1,6 @@
 """What motives and sections share as entries of the catalog: naming, muting and merging."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -31,9 +31,10 @@ class Entry:
     def is_edited(self) -> bool:
         return bool(self.name or self.muted or self.into or self.has_merged)
 
-    @property
-    def outlasts_reset(self) -> bool:
-        return bool(self.main.name or self.main.muted)
+    def count_as_heard(self, times: int = 1) -> None:
+        """A main's count includes those of all that is merged into it."""
+        for entry in {self, self.main}:
+            entry.count = max(0, entry.count + times)
 
 
 def edit[E: Entry](entries: Mapping[int, E], command: Name | Mute | Merge) -> None:
@@ -51,7 +52,7 @@ def edit[E: Entry](entries: Mapping[int, E], command: Name | Mute | Merge) -> No
                 raise ValueError(f"at most {MOST_MUTED} {command.of}s can be muted")
             entry.muted = command.muted
         case Merge(into=None):
-            entry.into = None
+            _move(entry, None)
         case Merge(into=int(id)):
             _merge(entry, find(entries, Edit(id=id, of=command.of)).main, others, command.of)
     relink(entries)
@@ -65,6 +66,13 @@ def find[E: Entry](entries: Mapping[int, E], command: Edit) -> E:
 
 def with_merged[E: Entry](entries: Mapping[int, E], entry: E) -> list[E]:
     return [each for each in entries.values() if each is entry or each.into is entry]
+
+
+def outlasting[E: Entry](entries: Iterable[E], is_kept: Callable[[E], bool]) -> set[E]:
+    """Those that a reset spares: the named, the muted, the kept, and all merged with them."""
+    entries = list(entries)
+    mains = {entry.main for entry in entries if entry.name or entry.muted or is_kept(entry)}
+    return {entry for entry in entries if entry.main in mains}
 
 
 def check_name(others: Iterable[Entry], name: str, kind: str) -> None:
@@ -104,6 +112,14 @@ def _merge[E: Entry](entry: E, main: E, others: list[E], kind: str) -> None:
         raise ValueError(f"only {kind} {entry.id} has a name, so merge the other one into it")
     if sum(each.into is not None for each in others) >= MOST_MERGED:
         raise ValueError(f"at most {MOST_MERGED} {kind}s can be merged")
-    main.count, entry.count = main.count + entry.count, 0
-    for each in (entry, *[other for other in others if other.into is entry]):
-        each.into = main
+    for each in (*[other for other in others if other.into is entry], entry):
+        _move(each, main)
+
+
+def _move[E: Entry](entry: E, into: E | None) -> None:
+    """Its count goes with it."""
+    if entry.into:
+        entry.into.count = max(0, entry.into.count - entry.count)
+    if into:
+        into.count += entry.count
+    entry.into = into

@@ -27,6 +27,8 @@ class Note:
     drum: bool = False
     restruck: bool = False
     """Whether its key was still down from the note before."""
+    doubtful: bool = False
+    """Whether it may yet turn out to be a ghost, a passing fingering or a layer's."""
     roll: float = 0.0
     """In a rolled chord, the seconds from its onset to that of the top note."""
     beat: int | None = None

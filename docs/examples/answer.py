@@ -12,7 +12,7 @@ SCALES = {"major": (0, 2, 4, 5, 7, 9, 11), "minor": (0, 2, 3, 5, 7, 8, 10)}
 
 
 def on_event(event: Ending, context: Context) -> None:
-    motives = [m for m in context.catalog.motives if not (m.drum or m.section)]
+    motives = [m for m in context.catalog.motives if not (m.drum or m.section or m.muted)]
     if not (motives and context.key and context.beat):
         return
     notes, key = random.choice(motives).notes, context.key

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from motivic import Analyzer, events
+from motivic import Analyzer, Config, events
 from motivic.commands import Forget, Freeze, Merge, Mute, Name, Reset, Teach, Undo
 from tests.benchmarks.corpus import messages
 from tests.benchmarks.music import row, wander
@@ -84,10 +84,12 @@ def test_merged_motives_are_cued_as_one_until_they_are_parted(show):
     said = cues(show.hear(among(OTHER, MOTIVE)), "completed")
     assert [(cue.id, cue.name, cue.count) for cue in said] == [(1, "Call", 6), (1, "Call", 7)]
     show.obey(Merge(id=2, into=None))
+    assert [motive.count for motive in show.motives.values()] == [3, 4]
     assert show.play(OTHER, MOTIVE) == [2, 1]
 
 
 def test_two_forms_of_one_tune_are_cued_once_when_merged(show):
+    show.obey(Name(id=1, name="Old"))
     show.obey(Teach(name="Call", notes=THEME))
     assert sorted(show.play(MOTIVE)) == [1, 3]
     show.obey(Merge(id=1, into=3))
@@ -112,6 +114,36 @@ def test_an_undo_never_gives_two_motives_one_name(show):
     show.obey(Name(id=2, name="Call"))
     show.obey(Undo())
     assert {id: motive.name for id, motive in show.motives.items()} == {1: None, 2: "Call"}
+
+
+def test_a_tune_that_is_taught_or_brought_back_replaces_its_discovered_twin(show):
+    show.obey(Teach(name="Call", notes=THEME))
+    assert show.play(MOTIVE) == [3]
+    show.obey(Forget(id=3))
+    assert show.play(MOTIVE, MOTIVE)[-1] > 3
+    show.obey(Undo())
+    assert show.play(MOTIVE) == [3]
+
+
+def test_a_remembered_motive_outlasts_the_visitor_whose_motive_it_is_merged_into(show):
+    show.obey(Forget(id=2))
+    gallery = Show()
+    gallery.analyzer = Analyzer(Config(idle_reset=60))
+    gallery.analyzer.restore(show.analyzer.catalog())
+    [visitors] = gallery.play(OTHER, OTHER)
+    gallery.obey(Merge(id=1, into=visitors))
+    gallery.analyzer.advance(gallery.t + 100)
+    assert 1 in gallery.motives
+
+
+def test_a_forgotten_section_that_has_returned_gets_its_name_back():
+    show = Show()
+    a, _ = show.sections("AB")
+    show.obey(Name(id=a, name="Theme", of="section"))
+    show.obey(Forget(id=a, of="section"))
+    assert a not in show.sections("AC")
+    show.obey(Undo())
+    assert show.sections("A") == [a]
 
 
 def test_what_was_just_played_is_kept():

@@ -27,3 +27,12 @@ def test_a_visitor_has_left_by_the_idle_reset_but_not_by_a_requested_one():
     analyzer = Analyzer(Config(idle_reset=10))
     said = strike(analyzer, 0) + analyzer.reset(2) + strike(analyzer, 3) + analyzer.advance(99)
     assert presence(said) == [(0, True), (13, False)]
+
+
+def test_a_restart_leaves_no_key_and_no_level_up():
+    analyzer = Analyzer()
+    analyzer.feed([0x90, 60, 80], 0)
+    analyzer.advance(1)
+    closing = {event.type: event for event in analyzer.restart("again")}
+    assert closing["release"].pitch == 60 and closing["levels"].density == 0
+    assert presence(analyzer.advance(99)) == [(30, False)]

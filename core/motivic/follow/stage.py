@@ -50,7 +50,7 @@ class Follower(Stage):
 
     def strike(self, note: Note, t: float) -> None:
         """Where the place is sure, a marker need not wait for more of its chord than one note."""
-        track = self._search.found
+        track = None if note.doubtful else self._search.found
         if track and self._search.is_sure and track.goes_on_with(note.pitch, note.onset):
             self._pass(track, _next_onset(track) + LATE, t)
             self.deadline = min(self._marker_due, self._report_due)

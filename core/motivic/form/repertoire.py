@@ -37,6 +37,7 @@ class Repertoire:
     def new_section(self, forgotten: Section | None = None) -> Section:
         """A section with the next id. A forgotten one is renewed, with its old statements."""
         section = forgotten or Section()
+        section.former_id = section.id
         section.id, section.name, section.count = self.next_id, None, int(section.forgotten)
         section.muted = section.forgotten = section.has_merged = False
         section.into = None
@@ -62,7 +63,7 @@ class Repertoire:
         section = self.live.statements[-1].section
         if not self._must_stay(section) or sum(s is section for s in self._stated_sections()) > 1:
             self.live.statements.pop()
-            section.main.count = max(0, section.main.count - 1)
+            section.count_as_heard(-1)
 
     def is_fixed(self, section: Section, tape: Tape) -> bool:
         """Whether its statement on this tape must not be divided."""
@@ -90,11 +91,9 @@ class Repertoire:
     def reset(self, last_kept: int) -> None:
         """Forget all but the edited, the frozen, and those on the kept tape up to this id."""
         kept = {each.section for each in self.kept.statements if each.section.id <= last_kept}
-        staying = [
-            (section, entry)
-            for section, entry in _entries(self.tapes).items()
-            if section.outlasts_reset or section.main in kept or self._is_frozen(section)
-        ]
+        known = _entries(self.tapes)
+        spared = entries.outlasting(known, lambda each: each in kept or self._is_frozen(each))
+        staying = [(section, entry) for section, entry in known.items() if section in spared]
         self.revision += 1
         self.kept, self.before, self.live, self.present = Tape(), Tape(), Tape(), None
         self._keep(staying)
@@ -112,11 +111,14 @@ class Repertoire:
         known = self._by_id()
         missing = [entry for entry in stored if entry.id not in known]
         names = {section.name for section in known.values()}
-        still_on_tape = {section.id: section for section in self._stated_sections()}
+        still_on_tape = {each.former_id: each for each in known.values() if not each.is_edited}
+        still_on_tape |= {section.id: section for section in self._stated_sections()}
         off_tape = []
         for entry in missing:
             section = still_on_tape.get(entry.id) or Section(entry.id)
-            section.name = None if entry.name in names else entry.name
+            section.id, section.name = entry.id, None if entry.name in names else entry.name
+            if self.present and known.get(self.present.id) is section:
+                self.present = replace(self.present, id=section.id, name=section.name)
             section.count, section.muted, section.forgotten = entry.count, entry.muted, False
             if entry.id not in still_on_tape:
                 off_tape.append((section, entry))

@@ -140,8 +140,8 @@ class Form(Stage):
         if section is None or section.forgotten:
             section = repertoire.new_section(section)
         repertoire.begin(Statement(section, since))
+        section.count_as_heard()
         section = section.main
-        section.count += 1
         self._source, pace = None, track.pace if track else 1.0
         if section.muted:
             return

@@ -23,6 +23,8 @@ START = attrgetter("start")
 class Section(Entry):
     forgotten: bool = False
     """Its music stays on the tapes, and is a new section if it returns."""
+    former_id: int = 0
+    """If it has so returned, the id that an undo gives back to it."""
 
 
 class Music(NamedTuple):

@@ -30,6 +30,8 @@ class Part:
         split = self._split
         right_hand = notes if split is None else [note for note in notes if note.pitch >= split]
         rolled_down = notes[-1].roll < 0  # The top of this chord came earlier, and had the melody.
+        if rolled_down:
+            self.melody.texture.hear_rest_of_chord()
         tune = self.melody.choose(right_hand, now) if right_hand and not rolled_down else None
         if tune:
             tune.line = MELODY

@@ -89,3 +89,8 @@ class Texture:
         self._second_voice = count
         self.polyphony += POLYPHONY_RATE * (overlaps - self.polyphony)
         self.is_solo = self.polyphony < MAX_SOLO_POLYPHONY or not count
+
+    def hear_rest_of_chord(self) -> None:
+        """The last stroke was only the top of one. That matters if it passed for a single note."""
+        if self.is_solo and len(self._previous) == 1:
+            self.polyphony += POLYPHONY_RATE * (1 - self.polyphony)

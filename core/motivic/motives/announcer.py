@@ -90,7 +90,7 @@ class Announcer:
             if begun:
                 self._open.remove(begun.pop(0))
             self._recent.append((motive, match))
-            motive.main.add(match)
+            motive.add(match)
             self._library.wake(motive)
             self._announce("completed", motive, match, line, t)
         for each in begun:

@@ -98,8 +98,8 @@ class Library:
 
     def reset(self, t: float, *, even_kept: bool) -> None:
         if not self.frozen:
-            going = [m for m in self.by_id.values() if not m.outlasts_reset]
-            self.forget([m for m in going if even_kept or not m.main.kept], t)
+            staying = entries.outlasting(self.by_id.values(), lambda m: m.kept and not even_kept)
+            self.forget([motive for motive in self.by_id.values() if motive not in staying], t)
 
     def edit(self, command: Name | Mute | Merge) -> None:
         entries.edit(self.by_id, command)

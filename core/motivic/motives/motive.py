@@ -106,7 +106,7 @@ class Motive(Entry):
         )
         if not (self.count or match.notes[0].links):
             self._weight *= OPENING_FACTOR
-        self.count += 1
+        self.count_as_heard()
         self._prominence += (prominence - self._prominence) / self.count
 
     def forgotten(self, t: float, into: Motive | None) -> Forgotten:

@@ -64,6 +64,24 @@ def parts(ensemble: Ensemble, whole: Motive, matches: list[Match]) -> list[Motiv
     ]
 
 
+def twins(ensemble: Ensemble, motive: Motive, matches: list[Match]) -> list[Motive]:
+    """Those of about its size that were found in the same places as most of these matches."""
+    alongside = Counter(
+        find.motive
+        for match in matches
+        for find in ensemble.players[match.channel].finds(match.start, match.end)
+        if find.overlap(match.start, match.end)
+        >= MOSTLY * max(find.end - find.start, match.end - match.start)
+    )
+    return [
+        other
+        for other, count in alongside.items()
+        if 2 * count >= len(matches)
+        and PEER_SIZE_RATIO <= len(other) / len(motive) <= 1 / PEER_SIZE_RATIO
+        and not (other is motive or other.is_fixed)
+    ]
+
+
 def _is_taken(run: list[Heard], size: int, finds: list[Find]) -> bool:
     """Whether a run is mostly known motives of its own size, or one motive over and over."""
     start, end = run[0].onset, run[-1].onset

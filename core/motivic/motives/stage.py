@@ -16,6 +16,7 @@ from motivic.motives.incipits import Incipits
 from motivic.motives.lesson import lesson
 from motivic.motives.library import Library
 from motivic.motives.motive import Motive
+from motivic.motives.novelty import twins
 from motivic.motives.player import Ensemble, Find, Player
 from motivic.motives.recognition import Recognition
 from motivic.motives.returns import Returns
@@ -43,7 +44,8 @@ class Motives(Stage):
         )
 
     def strike(self, note: Note, t: float) -> None:
-        if (player := self._players.get(note.channel)) and player.drum == note.drum:
+        player = self._players.get(note.channel)
+        if player and player.drum == note.drum and not note.doubtful:
             self._recognitions[note.channel].strike(note, t)
 
     def hear(self, moment: Moment) -> None:
@@ -84,11 +86,18 @@ class Motives(Stage):
             case Teach():
                 motive = lesson(command, self._players)
                 library.add_named(motive, command.name)
-                motive.count = self.mark_in_past(motive)
+                motive.count = self.claim_past(motive, t)
 
-    def mark_in_past(self, motive: Motive) -> int:
-        """Count its remembered occurrences, and mark them, or it would be discovered anew."""
+    def claim_past(self, motive: Motive, t: float, newer_than: int = 0) -> int:
+        """Mark and count the remembered occurrences of a motive that a request has brought in.
+
+        Otherwise it would be discovered anew. If it has been already, it replaces that twin,
+        provided that its id is `newer_than` this one.
+        """
         matches = scan(motive, [], self._players.values(), variants=self._settings.variants)
+        if not self._library.frozen:
+            alike = twins(self._ensemble, motive, matches)
+            self._forget([twin for twin in alike if twin.id > newer_than], t, motive)
         for match in matches:
             self._players[match.channel].mark(motive, match)
         return len(matches)

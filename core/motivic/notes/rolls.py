@@ -61,7 +61,7 @@ class Rolls:
     def hear(self, stroke: list[Note]) -> None:
         """Mark the notes of a roll. Of one that goes down, the top has been heard already."""
         top, above = max(stroke, key=_pitch), self._lowest
-        if above and _comes_down(above, top):
+        if above and _comes_down(above, top, self._window):
             for note in stroke:
                 note.roll = above.onset + above.roll - note.onset
         else:
@@ -108,7 +108,9 @@ def _continues(roll: list[Note], note: Note) -> bool:
     )
 
 
-def _comes_down(above: Note, note: Note) -> bool:
+def _comes_down(above: Note, note: Note, window: float) -> bool:
+    """Within the window it is of the same chord however loud it is: the top did not wait for it."""
     soon = note.onset - above.onset < LONGEST_DOWNWARD_GAP
-    under = above.pitch - note.pitch > STEP and note.velocity <= above.velocity + MOST_LOUDER
+    accompanies = note.onset - above.onset < window or note.velocity <= above.velocity + MOST_LOUDER
+    under = above.pitch - note.pitch > STEP and accompanies
     return soon and under and above.key_up is None and not note.drum

@@ -9,7 +9,10 @@ import math
 
 from motivic.note import Note
 
-NOTES_AT_FIRST, NOTES_AFTER_A_CHORD = 6, 64
+NOTES_AT_FIRST = 6
+NOTES_AFTER_A_CHORD = 64
+WIDEST_LEAP = 7
+"""In semitones. A note further from the last may be another hand's, and the first of a chord."""
 FRESH_START_SECONDS = 10.0
 """After such a rest, it may be another player."""
 
@@ -33,4 +36,5 @@ class SingleNotes:
             self._needed = NOTES_AFTER_A_CHORD
         elif self._needed:
             self._needed -= 1
-        return not self._needed
+        is_near = latest is not None and abs(note.pitch - latest.pitch) <= WIDEST_LEAP
+        return is_near and not self._needed

@@ -76,16 +76,18 @@ class Strokes:
         note = stroke[-1]
         touch, rolls, single_notes = self._players[note.channel]
         planned = self._closes.get(note.channel, note.onset + self._window)
+        note.doubtful = self._doubling.has_leader(note.channel)
         if note.drum:
             return planned
         doubt, alone = touch.strike(note), single_notes.is_alone(note)
+        note.doubtful |= bool(doubt) or touch.is_soft(note)
         clear = [each for each in stroke if not touch.is_faint(each)]
         if not clear:
             return stroke[0].onset + LONGEST_DOUBT
         if clear[-1] is not note:
             return planned
         closes = rolls.closes(clear, planned)
-        if alone and not (touch.is_soft(note) or self._doubling.has_leader(note.channel)):
+        if alone and not note.doubtful:
             closes = note.onset
         return max(closes, clear[0].onset + doubt)
 

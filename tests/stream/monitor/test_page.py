@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from motivic import events
 from motivic.catalog import Catalog, KnownMotive
+from motivic_stream.monitor import board
 from motivic_stream.state import Health, Input, Now
 from tests.browser import ThreadedMonitor, monitor_url, pixels_of
 from tests.servers import wait_for
@@ -144,7 +145,7 @@ def test_the_whole_catalog_is_shown_in_an_order_that_a_reload_keeps(page, monito
     names = {700: "Turkish march theme", 900: "Turkish march answer", 950: MARKUP}
     motives = [known(id, names.get(id), size=9) for id in range(1000, 1, -1)]
     monitor.retain("piano", Catalog(next_id=1001, motives=(*motives, known(1, parent=900))))
-    monitor.send([motive("completed", id=id) for id in (5, 3, 40)])
+    monitor.send([motive("completed", id=id, t=NOW + 1) for id in (5, 3, 40)])
     titles = page.locator("#motives .title")
     first = [names[700], names[900], "Motive 1", MARKUP, "Motive 2", "Motive 3"]
     expect(titles).to_have_count(1000)
@@ -207,3 +208,15 @@ def test_several_sources_can_be_read_and_tapped_on_a_phone(page, monitor):
     links.first.click()
     expect(page.locator("#sources .good[aria-current]")).to_have_text(names[2])
     expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_an_operator_at_work_is_not_taken_to_another_source(page, monitor, monkeypatch):
+    monkeypatch.setattr(board, "FOLLOW_AFTER_SECONDS", 0)
+    monitor.send([motive("discovered")])
+    page.locator("#motives .card").click()
+    page.locator("#rename input").fill("Half a na")
+    monitor.send([note(source="organ")])
+    expect(page.locator("#sources a[aria-current]")).to_have_text("piano")
+    expect(page.locator("#rename input")).to_be_visible()
+    monitor.send([note(run="another")])
+    expect(page.locator("#rename input")).to_be_hidden()

@@ -59,13 +59,24 @@ export class Catalog {
     if (!this.#changed) return false;
     this.#changed = false;
     const { motives, sections, next_id } = this.#published;
-    const byIds = (entries) => new Map(entries.map((entry) => [entry.id, entry]));
+    // The same notes are kept as the same array, so that no card draws its shape again.
+    const byIds = (kind, entries) =>
+      new Map(
+        entries.map((entry) => {
+          const { notes } = this.entries[kind].get(entry.id) ?? entry;
+          const same = `${notes[0]} ${notes.at(-1)}` === `${entry.notes[0]} ${entry.notes.at(-1)}`;
+          return [entry.id, same ? { ...entry, notes } : entry];
+        }),
+      );
     const counted = (entry) => ({
       ...entry,
       count: Math.max(entry.count, this.#cued.get(entry.id)?.count ?? 0),
     });
     const newer = [...this.#cued.values()].filter(({ id }) => id >= next_id);
-    this.entries = { motive: byIds([...motives.map(counted), ...newer]), section: byIds(sections) };
+    this.entries = {
+      motive: byIds("motive", [...motives.map(counted), ...newer]),
+      section: byIds("section", sections),
+    };
     this.#render();
     return true;
   }

@@ -11,7 +11,7 @@ let source;
 export const chosenSource = () => new URLSearchParams(location.hash.slice(1)).get("source");
 
 /** `onTrouble` gets "closed" or "stalled". It reconnects by itself. */
-export function connect(onFrame, onTrouble) {
+export function connect(onFrame, isBusy, onTrouble) {
   let socket, timer;
   const after = (milliseconds, act) => {
     clearTimeout(timer);
@@ -27,8 +27,13 @@ export function connect(onFrame, onTrouble) {
     socket = new WebSocket(`ws://${location.host}/events?${query}`);
     socket.onmessage = ({ data }) => {
       const frame = JSON.parse(data);
-      source = frame.source;
       watch();
+      // An operator who is at work on one source is not taken to another that has begun to play.
+      if (frame.source !== source && chosenSource() === null && isBusy()) {
+        location.hash = new URLSearchParams({ source });
+      }
+      if (frame.source !== (chosenSource() ?? frame.source)) return;
+      source = frame.source;
       onFrame(frame);
     };
     socket.onclose = () => {

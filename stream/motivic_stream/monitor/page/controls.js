@@ -4,7 +4,10 @@ import { request } from "./connection.js";
 import { byId, setText } from "./dom.js";
 
 const NEWS_MS = 8000;
+const SETTLING_MS = 500;
 let known, fading;
+/** Requests from the slider that are unanswered. The state lags it until then. */
+let sliding = 0;
 
 export function tell(text, failed = false) {
   clearTimeout(fading);
@@ -24,7 +27,7 @@ export function showControls(controls = {}) {
   known = controls;
   const { sensitivity = 0.5, frozen = false } = controls;
   byId("frozen").checked = frozen;
-  byId("sensitivity").value = sensitivity;
+  if (!sliding) byId("sensitivity").value = sensitivity;
   setText(byId("sensitivity-value"), sensitivity.toFixed(2));
   byId("undo").ariaDisabled = String(!undoable());
   byId("undo").title = undoable() && `Bring back ${undoable()}`;
@@ -40,10 +43,13 @@ function undoable() {
 
 byId("undo").onclick = () => ask("undo", {}, `Brought back ${undoable()}.`);
 byId("reset").onclick = () => {
-  const sure = confirm("Start afresh, and forget all that is not named or muted?");
-  if (sure) ask("reset", {}, "Started afresh. Undo brings back what was forgotten.");
+  const loss = known.frozen ? "" : ", and forget all that is not named or muted";
+  if (confirm(`Start afresh${loss}?`)) ask("reset", {}, "Started afresh.");
 };
 byId("frozen").onchange = ({ target: { checked } }) =>
   ask("freeze", { frozen: checked }, checked ? "The catalog is frozen." : "The catalog can change.");
-byId("sensitivity").onchange = ({ target: { valueAsNumber } }) =>
-  ask("sensitivity", { value: valueAsNumber }, `The sensitivity is ${valueAsNumber}.`);
+byId("sensitivity").onchange = async ({ target: { valueAsNumber } }) => {
+  sliding++;
+  await ask("sensitivity", { value: valueAsNumber }, `The sensitivity is ${valueAsNumber}.`);
+  setTimeout(() => --sliding || showControls(known), SETTLING_MS);
+};

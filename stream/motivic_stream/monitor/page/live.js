@@ -28,11 +28,14 @@ const lesson = new Lesson({ view: shownTimes, latest: () => playhead.latest, red
 const [now, sounding, cueList] = [new Now(), new Sounding(), new CueList()];
 let frame = { source: null, sources: {} };
 let state = {};
-let playhead, range, last, position, scheduled;
+let playhead, range, last, position, scheduled, wasOnline;
 export let score;
 
 function receive(next) {
-  if (next.source !== frame.source) leaveSource();
+  if (next.source !== frame.source) {
+    closeDialogs();
+    tell("");
+  }
   frame = next;
   if (frame.fresh) {
     state = {};
@@ -55,7 +58,10 @@ function receive(next) {
 }
 
 function hear(event) {
-  if (last && event.run !== last.run) startOver();
+  if (last && event.run !== last.run) {
+    closeDialogs();
+    startOver();
+  }
   // Releases may have been lost in a gap, and would leave notes sounding for ever.
   if (last && event.seq > last.seq + 1) endAll(last.t);
   last = event;
@@ -82,7 +88,9 @@ function show(trouble) {
     endAll(playhead.latest);
     now.clear();
     position = null;
+    if (wasOnline && trouble !== "stalled") closeDialogs();
   }
+  wasOnline = online || (wasOnline && trouble === "stalled");
   showStatus(frame, trouble, state, last);
   now.show(online ? state.now : undefined);
   catalog.light(sounding.ids, now.isPlaying ? state.now?.section?.id : null);
@@ -97,11 +105,10 @@ function startOver() {
   for (const part of [catalog, now, sounding]) part.clear();
 }
 
-/** Ids and times mean something else to another source. */
-function leaveSource() {
+/** Ids and times mean something else to another source, or after a restart. */
+function closeDialogs() {
   editor.close();
   lesson.close();
-  tell("");
 }
 
 function endAll(t) {
@@ -141,7 +148,8 @@ function draw() {
 
 startOver();
 new ResizeObserver(schedule).observe(byId("roll"));
-connect(receive, (trouble) => {
+const isBusy = () => Boolean(lesson.selection || document.querySelector("dialog[open]"));
+connect(receive, isBusy, (trouble) => {
   const summedUp = last?.type === "summary" && frame.broker_connected === null;
   show(summedUp ? "stopped" : trouble);
 });

@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator
+lazy from difflib import get_close_matches
 
 from motivic_stream.outputs import Output
 lazy from motivic_stream.config import Config
@@ -19,10 +20,21 @@ log = logging.getLogger(__name__)
 def cue_outputs(config: Config) -> list[Output]:
     """One for each OSC receiver and each MIDI port."""
     rules = [*(config.midi_cues.rules or ()), *config.cues]
+    _warn_of_idle_rules(config, rules)
     return [
         *_osc_outputs(config, [rule for rule in rules if rule.osc]),
         *_midi_outputs(config, [rule for rule in rules if not rule.osc]),
     ]
+
+
+def _warn_of_idle_rules(config: Config, rules: list[CueRule]) -> None:
+    """A name may still be given by request, so only one that is nearly a known one is a slip."""
+    if not config.follow and any(rule.on == "marker" for rule in config.cues):
+        log.warning("rules on `marker` need a piece to follow: give `follow`, or --follow")
+    for name in {rule.motive for rule in rules if rule.motive} - config.named_motives.keys():
+        known = {each.casefold(): each for each in config.named_motives}
+        for close in get_close_matches(name.casefold(), known, n=1, cutoff=0.8):
+            log.warning("a rule is for the motive %r; did you mean %r?", name, known[close])
 
 
 def _osc_outputs(config: Config, rules: list[CueRule]) -> Iterator[Output]:

@@ -121,7 +121,7 @@ class CueRule(Settings, frozen=True, kw_only=True):
             wanted["root"], wanted["triad"] = _harmony(self.chord, TRIADS, example)
         if self.key is not None:
             example = "a key, as in C major or Bb minor"
-            wanted["tonic"], wanted["mode"] = _harmony(self.key, MODES, example)
+            wanted["tonic"], wanted["mode"] = _harmony(self.key.lower(), MODES, example)
         return {name: value for name, value in wanted.items() if value is not None}
 
     def _check_message(self, given: set[str]) -> None:

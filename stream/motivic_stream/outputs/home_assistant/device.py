@@ -5,7 +5,7 @@ are rounded, and go out once in an interval at most; what an automation waits fo
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.json import encode
 
@@ -48,14 +48,7 @@ class Device:
             self._pause.cancel()
 
     def show_catalog(self, catalog: Catalog) -> None:
-        """Home Assistant refuses an event whose type it has not been told of."""
-        motives = sorted({motive.name for motive in catalog.motives if motive.name})
-        if motives != self._motives:
-            self._motives = motives
-            self._publisher.retain(
-                f"{self._settings.prefix}/device/{device_id(self._source)}/config",
-                encode(discovery(self._source, motives, self._markers)),
-            )
+        self._declare([motive.name for motive in catalog.motives if motive.name], self._markers)
 
     def show_now(self, now: Now) -> None:
         self._now = now
@@ -68,6 +61,7 @@ class Device:
                 self._levels.add(event)
                 self._update_steady()
             case events.Motive(name=str(name)) if event.phase in MOTIVE_EVENTS:
+                self._declare([*(self._motives or ()), name], self._markers)
                 self._fire(
                     MOTIVE_EVENTS[event.phase],
                     name,
@@ -76,7 +70,19 @@ class Device:
                     tempo=event.variation.tempo,
                 )
             case events.Marker() if event.name:
+                if event.name not in self._markers:  # as in a take that is replayed
+                    self._declare(self._motives or (), [*self._markers, event.name])
                 self._fire(MARKER, event.name, piece=event.piece, number=event.number)
+
+    def _declare(self, motives: Iterable[str], markers: Sequence[str]) -> None:
+        """Home Assistant refuses an event whose type it has not been told of."""
+        names = sorted(set(motives))
+        if names != self._motives or markers is not self._markers:
+            self._motives, self._markers = names, markers
+            self._publisher.retain(
+                f"{self._settings.prefix}/device/{device_id(self._source)}/config",
+                encode(discovery(self._source, names, markers)),
+            )
 
     def _fire(self, entity: str, name: str, **attributes: object) -> None:
         payload = encode({"event_type": name, **attributes})
