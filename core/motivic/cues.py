@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from motivic import events
 from motivic.align.match import TOGETHER
 from motivic.events import LATEST_CUE, Event, Hearing, Occurrence
+from motivic.moment import SAME_ONSET
 from motivic.motives import MotiveSettings
 
 # For each player. A burst is allowed only as far as its motives are salient.
@@ -166,9 +167,11 @@ class Cues:
         The rate is shared equally among the players who are using it.
         """
         rate, channel, begun = self._settings.cue_rate, event.channel, event.phase == "begun"
-        earned = (event.t - self._then) * rate / (len(self._spent) or 1)
+        # As of the end of its chord, so that a cue which comes early costs no more and no less.
+        now = max(event.t, event.notes[-1][0] + SAME_ONSET)
+        earned = (now - self._then) * rate / (len(self._spent) or 1)
         self._spent = {c: spent - earned for c, spent in self._spent.items() if spent > earned}
-        self._then, spent = event.t, self._spent.get(channel, 0.0)
+        self._then, spent = now, self._spent.get(channel, 0.0)
         needed = spent * len(self._spent) / (BURST_SECONDS * rate)
         if event.salience < needed * (BEGUN_SALIENCE_FACTOR if begun else 1):
             self._dropped["cue_over_rate"] += 1

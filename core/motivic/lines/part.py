@@ -5,6 +5,7 @@ from operator import attrgetter
 from motivic.lines.melody import Melody, Rater
 from motivic.lines.settings import LineSettings
 from motivic.lines.voices import Bass, InnerVoice
+from motivic.moment import SAME_ONSET
 from motivic.note import Note
 
 MELODY, BASS, INNER = 0, 1, 2
@@ -30,7 +31,7 @@ class Part:
         split = self._split
         right_hand = notes if split is None else [note for note in notes if note.pitch >= split]
         rolled_down = notes[-1].roll < 0  # The top of this chord came earlier, and had the melody.
-        if rolled_down:
+        if -SAME_ONSET < notes[-1].roll < 0:
             self.melody.texture.hear_rest_of_chord()
         tune = self.melody.choose(right_hand, now) if right_hand and not rolled_down else None
         if tune:

@@ -72,7 +72,7 @@ class Player:
                 heard.boundary = boundary(voice.heard, heard.note, moment.boundaries[heard.note])
                 self.voices[line] = voice.add(heard)
                 melody = heard if line == 0 else melody
-        if sung := self._in_tune(stroke, melody, moment.accompanied):
+        if sung := self._in_tune(stroke, melody, moment.t):
             phrase = moment.boundaries[sung.note] if sung is melody else 0.0
             sung.in_tune, sung.boundary = True, boundary(self.tune.heard, sung.note, phrase)
             self.tune = self.tune.add(sung)
@@ -92,9 +92,7 @@ class Player:
         ending = finds[bisect_left(finds, start, key=END) : bisect_left(finds, end + 60, key=END)]
         return [find for find in ending if find.start <= end]
 
-    def _in_tune(
-        self, stroke: list[Heard], melody: Heard | None, accompanied: bool
-    ) -> Heard | None:
+    def _in_tune(self, stroke: list[Heard], melody: Heard | None, t: float) -> Heard | None:
         """A top note that carries the tune on is in it. A soft one under a held note is not."""
         if not self.tune or self.drum:
             return melody
@@ -103,7 +101,7 @@ class Player:
         is_near = abs(top.pitch - last.pitch) <= WIDEST_LEAP and top.note.velocity >= softest
         if is_near and last in top.links[:1]:
             return top
-        if not (melody and accompanied):  # alone, a key that is still down is only legato
+        if not melody or t == melody.note.onset:  # too soon to tell a held key from legato
             return melody
         is_under = melody.pitch < last.pitch - 2 and last in melody.links
         is_soft = melody.note.velocity <= softest - MOST_VELOCITY_DROP

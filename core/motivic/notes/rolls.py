@@ -44,6 +44,7 @@ class Rolls:
         self._roll: list[Note] = []
         """The latest notes, for as long as they rise and are held. It may span strokes."""
         self._top, self._then = 0, -math.inf
+        self._began = -math.inf
         self._lowest: Note | None = None
         """Of the last stroke."""
         self._gap, self._low_notes_left = 0.0, 0
@@ -61,7 +62,7 @@ class Rolls:
     def hear(self, stroke: list[Note]) -> None:
         """Mark the notes of a roll. Of one that goes down, the top has been heard already."""
         top, above = max(stroke, key=_pitch), self._lowest
-        if above and _comes_down(above, top, self._window):
+        if above and _comes_down(above, top, is_split=top.onset < self._began + self._window):
             for note in stroke:
                 note.roll = above.onset + above.roll - note.onset
         else:
@@ -70,6 +71,7 @@ class Rolls:
                 for note in stroke:
                     note.roll = top.onset - note.onset
         self._lowest, self._then = min(stroke, key=_pitch), stroke[-1].onset
+        self._began = stroke[0].onset
 
     @property
     def _longest_wait(self) -> float:
@@ -108,9 +110,9 @@ def _continues(roll: list[Note], note: Note) -> bool:
     )
 
 
-def _comes_down(above: Note, note: Note, window: float) -> bool:
-    """Within the window it is of the same chord however loud it is: the top did not wait for it."""
+def _comes_down(above: Note, note: Note, *, is_split: bool) -> bool:
+    """A chord `is_split` if its top did not wait. The rest then belongs to it, however loud."""
     soon = note.onset - above.onset < LONGEST_DOWNWARD_GAP
-    accompanies = note.onset - above.onset < window or note.velocity <= above.velocity + MOST_LOUDER
+    accompanies = is_split or note.velocity <= above.velocity + MOST_LOUDER
     under = above.pitch - note.pitch > STEP and accompanies
     return soon and under and above.key_up is None and not note.drum
