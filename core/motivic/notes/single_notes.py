@@ -2,7 +2,8 @@
 
 Say a flute begins to play. Its first six notes each wait for the chord window, and nothing joins
 them, so the seventh is analysed at once. If a second note ever comes within the window, it makes
-a stroke of its own, and the next 64 wait again.
+a stroke of its own, and the next 64 wait again. So they do after another channel's note, since a
+band's chords and beats are heard across its players.
 """
 
 import math
@@ -30,9 +31,10 @@ class SingleNotes:
         before, latest = self._before, self._latest
         self._before, self._latest = latest, note
         wait = note.onset - latest.onset if latest else math.inf
-        if wait > FRESH_START_SECONDS:
+        is_held_over = before is not None and before.end is None  # legato joins only two
+        if latest is None or wait > FRESH_START_SECONDS:
             self._before, self._needed = None, NOTES_AT_FIRST
-        elif wait <= self._window or (before and before.end is None):  # legato joins only two
+        elif wait <= self._window or is_held_over or note.channel != latest.channel:
             self._needed = NOTES_AFTER_A_CHORD
         elif self._needed:
             self._needed -= 1

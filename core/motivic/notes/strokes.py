@@ -20,7 +20,6 @@ from motivic.notes.touch import Touch
 class _Player(NamedTuple):
     touch: Touch
     rolls: Rolls
-    single_notes: SingleNotes
 
 
 class Strokes:
@@ -34,9 +33,8 @@ class Strokes:
     ) -> None:
         self.deadline = math.inf
         self._window, self._closed, self._emit, self._dropped = window, closed, emit, dropped
-        self._players = {
-            channel: _Player(Touch(), Rolls(window), SingleNotes(window)) for channel in channels
-        }
+        self._players = {channel: _Player(Touch(), Rolls(window)) for channel in channels}
+        self._single_notes = SingleNotes(window)
         self._doubling = Doubling()
         self._open: dict[int, list[Note]] = {}
         self._closes: dict[int, float] = {}
@@ -74,12 +72,13 @@ class Strokes:
 
     def _when_complete(self, stroke: list[Note]) -> float:
         note = stroke[-1]
-        touch, rolls, single_notes = self._players[note.channel]
+        touch, rolls = self._players[note.channel]
+        alone = self._single_notes.is_alone(note)
         planned = self._closes.get(note.channel, note.onset + self._window)
         note.doubtful = self._doubling.has_leader(note.channel)
         if note.drum:
             return planned
-        doubt, alone = touch.strike(note), single_notes.is_alone(note)
+        doubt = touch.strike(note)
         note.doubtful |= bool(doubt) or touch.is_soft(note)
         clear = [each for each in stroke if not touch.is_faint(each)]
         if not clear:
@@ -94,7 +93,7 @@ class Strokes:
     def _close(self, channel: int, t: float) -> None:
         del self._closes[channel]
         self.deadline = min(self._closes.values(), default=math.inf)
-        stroke, (touch, rolls, _) = self._open.pop(channel), self._players[channel]
+        stroke, (touch, rolls) = self._open.pop(channel), self._players[channel]
         ended = [note for note in stroke if note.end is not None]
         if self._doubling.is_layer(stroke, self._open.values(), t):
             meant = []
