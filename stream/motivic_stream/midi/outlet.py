@@ -16,6 +16,8 @@ from motivic_stream.process.throttled_log import ThrottledLog
 log = logging.getLogger(__name__)
 
 SCAN_PERIOD = 0.5
+SETTLE = 0.2
+"""Seconds before the first message, since JACK makes a connection a moment after it is asked."""
 DRAIN = 0.1
 """Seconds that the port stays open after the last message, which the driver may still hold."""
 
@@ -31,7 +33,7 @@ class Outlet:
     async def open(self, wanted: str, on_connect: Callable[[], None]) -> AsyncIterator[None]:
         """The port with `wanted` in its name or, for "", a virtual one."""
         with closing(MidiSystem("out", self._backend, self._name)) as system:
-            self._connect(system, wanted, on_connect)
+            await self._connect(system, wanted, on_connect)
             watching = asyncio.create_task(self._watch(system, wanted, on_connect))
             try:
                 yield
@@ -60,11 +62,13 @@ class Outlet:
                 if not (self._connected and system.is_open()):
                     self._connected = None
                     system.close_port()
-                    self._connect(system, wanted, on_connect)
+                    await self._connect(system, wanted, on_connect)
             except MotivicError as error:
                 self._lose(error)
 
-    def _connect(self, system: MidiSystem, wanted: str, on_connect: Callable[[], None]) -> None:
+    async def _connect(
+        self, system: MidiSystem, wanted: str, on_connect: Callable[[], None]
+    ) -> None:
         port: str | None = self._name
         if not wanted:
             system.open_virtual(self._name)
@@ -73,6 +77,7 @@ class Outlet:
         else:
             there = choices(names) or "none"
             return self._warnings.warn(f"waiting for the MIDI output {wanted!r} (now: {there})")
+        await asyncio.sleep(SETTLE)
         log.info("sending %s to %s", self._what, port)
         self._connected = system
         return on_connect()
