@@ -1,6 +1,6 @@
 """Delay from a note's sending, through JACK and Mosquitto, to a subscriber, beside a bare relay's.
 
-Motivic has its default settings. First the piece's notes are played one by one, 60 to 100 ms apart.
+Motivic has its default settings. First the piece's melody is played alone, at 12 notes a second.
 Then its opening is played as it is, and each cue is timed from the note that decided it.
 """
 
@@ -11,6 +11,7 @@ import time
 from collections import defaultdict
 from itertools import islice, takewhile
 
+from motivic import Analyzer, events
 from tests.benchmarks.live import rig
 from tests.pianist import Pianist
 from tests.servers import Subscriber
@@ -19,10 +20,11 @@ ROUNDS = 2
 CHORD_SECONDS = 0.05
 
 
-def one_by_one(messages, count):
-    rng, t, played = random.Random(0), 0.0, []
-    for _, (status, pitch, velocity) in islice((m for m in messages if rig.is_note(m[1])), count):
-        played += [(t, [status, pitch, velocity]), (t + 0.045, [status, pitch, 0])]
+def melody_alone(messages, count):
+    rng, t, played, analyzer = random.Random(0), 0.0, [], Analyzer()
+    heard = (event for when, message in messages for event in analyzer.feed(message, when))
+    for note in islice((e for e in heard if type(e) is events.Note and e.line == 0), count):
+        played += [(t, [0x90, note.pitch, note.velocity]), (t + 0.045, [0x90, note.pitch, 0])]
         t += rng.uniform(0.06, 0.1)
     return played
 
@@ -76,7 +78,7 @@ def show(title, ours, bare):
 
 def main():
     args = rig.arguments(__doc__, notes=200, seconds=60.0, follow="")
-    single = one_by_one(rig.music(args.file), args.notes)
+    single = melody_alone(rig.music(args.file), args.notes)
     opening = list(takewhile(lambda timed: timed[0] < args.seconds, rig.music(args.file)))
     with rig.servers() as broker, Subscriber(broker.port) as subscriber, Pianist() as piano:
         relay = sys.executable, "-m", f"{__package__}.relay", broker.port
