@@ -78,6 +78,11 @@ class Player:
             self.tune = self.tune.add(sung)
         return stroke
 
+    def has_gone_on_from(self, heard: Heard) -> bool:
+        """Whether its line has had another note since."""
+        line = heard.note.line
+        return line is not None and self.voices[line].heard[-1] is not heard
+
     def mark(self, motive: Motive, match: Match) -> None:
         insort(self._finds, Find(match.start, match.end, motive), key=END)
         if len(self._finds) > MOST_FINDS:

@@ -68,18 +68,18 @@ class Recognition:
         """Let a note that is exactly what is expected begin or complete a motive at once.
 
         It is tried on copies of the alignments, which take it for good with the rest of its chord.
-        Its line is not known yet, so it needs the evidence that a wrong one would cost to spare.
+        Its line is not known yet, so it must have to spare whatever evidence that might cost.
         """
         expecting = [a for a in self._attempts if a.alignment.expects(note.sound)]
         if not any(map(_may_be_decided, expecting)):
             return
         heard, originals = self._player.history.preview(note), list(map(copy, expecting))
-        # A section's event lists its accompaniment, and so must wait for the whole chord.
-        leading = [a for a in expecting if self._leads(a) and not a.motive.section]
+        leading = [a for a in expecting if self._leads(a) and not _ends_a_section(a)]
         heard.in_tune = any(attempt.alignment.latest.heard.in_tune for attempt in leading)
         for attempt in expecting:
             attempt.alignment = copy(attempt.alignment)
-            attempt.extra_evidence += SKIPPING_COST
+            if self._player.has_gone_on_from(attempt.alignment.latest.heard):
+                attempt.extra_evidence += SKIPPING_COST
         moved = [attempt for attempt in expecting if attempt.alignment.hear([heard])]
         self._judge_all([attempt for attempt in moved if attempt in leading], t)
         over = [attempt for attempt in moved if attempt not in self._attempts]
@@ -235,6 +235,11 @@ def _may_be_decided(attempt: Attempt) -> bool:
         return True
     is_likely = attempt.alignment.evidence >= WORTH_FOLLOWING + attempt.extra_evidence
     return is_likely and not attempt.begun and _is_far_enough(motive, heard)
+
+
+def _ends_a_section(attempt: Attempt) -> bool:
+    """Then the event lists the accompaniment too, and so must wait for the whole chord."""
+    return attempt.motive.section and attempt.alignment.latest.place + 2 == len(attempt.motive)
 
 
 def _is_far_enough(motive: Motive, heard: int) -> bool:
